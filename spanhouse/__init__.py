@@ -18,7 +18,7 @@ def connect(store: str | PathLike[str] | None = None) -> DuckDBPyConnection:
     Without `store`, it opens the one that the `spanhouse` command would use from the current folder.
     """
     # Imported here so that `spanhouse --help` does not wait for DuckDB.
-    from spanhouse.reading import open_published
     from spanhouse.settings import load_settings
+    from spanhouse.store.reading import open_published
 
     return open_published(load_settings(store).store)

@@ -9,12 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from spanhouse.errors import WarehouseError, did_you_mean
+from spanhouse.seeds import seed_rows
 
 SETTINGS_FILE = "spanhouse.toml"
-RUN_FACTS = (
-    *("workload", "experiment", "design", "task_id", "trial", "outcome", "score", "class"),
-    *("failure_class", "failure_stage", "route", "result", "enqueued_at"),
-)
 SPAN_FACTS = ("span_type", "plan_steps", "stage", "retry_reason")
 TOKEN_KINDS = ("input", "output", "cache_read", "cache_write", "cache_write_1h")
 
@@ -82,7 +79,8 @@ class _Reader:
     def attributes(self, section: dict[str, Any]) -> dict[str, list[str]]:
         factors = self.table("factor", section.pop("factor", {}))
         section |= {f"factor.{name}": keys for name, keys in factors.items()}
-        self.table("attributes", section, [*RUN_FACTS, *SPAN_FACTS, *(n for n in section if n.startswith("factor."))])
+        facts = [row["fact"] for row in seed_rows("run_facts")]
+        self.table("attributes", section, [*facts, *SPAN_FACTS, *(n for n in section if n.startswith("factor."))])
         return {name: self.texts(name, keys) for name, keys in section.items()}
 
     def price(self, model: str, price: Any) -> dict[str, float]:

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 import spanhouse
 from spanhouse.cli import cli
-from spanhouse.engine import records
+from spanhouse.db.connections import records
 
 ROOT = Path(__file__).parent.parent
 START = 1_780_000_000  # 2026-05-28

@@ -105,10 +105,5 @@ def test_every_command_has_an_example_and_is_documented(folder, name):
 
 
 def test_every_mart_is_explained():
-    marts = {path.stem for path in (ROOT / "models/marts").glob("*.sql")} - {
-        "spans",
-        "llm_calls",
-        "runs",
-        "windowed_runs",
-    }
+    marts = {path.stem for path in (ROOT / "models/marts").rglob("*.sql") if not path.stem.startswith("int_")}
     assert {name for name in marts if f"`{name}`" not in (ROOT / "docs/metrics.md").read_text()} == set()

@@ -39,9 +39,9 @@ def query(
         spanhouse query "from plan_length_histogram"
         spanhouse query commitment --vars '{seconds: 45}' --format csv
     """
-    from spanhouse.engine import resolve_limits
-    from spanhouse.querying import Querier
-    from spanhouse.reading import open_views
+    from spanhouse.answers.query import Querier
+    from spanhouse.db.connections import resolve_limits
+    from spanhouse.store.reading import open_views
 
     if sql and file:
         raise click.UsageError("Give SQL or --file, not both.")
@@ -83,7 +83,7 @@ def compare(
     Example, failing unless the score is shown to fall by less than 2 points:
         spanhouse compare loop planner --metric score --margin 0.02
     """
-    from spanhouse import comparison
+    from spanhouse.answers import compare as comparison
     from spanhouse.cli.comparison_text import write_comparison
     from spanhouse.output import to_json
 
@@ -115,7 +115,7 @@ def coverage(workload: str | None, form: str) -> None:
     Example:
         spanhouse coverage
     """
-    from spanhouse.coverage import gather_coverage
+    from spanhouse.answers.coverage import gather_coverage
     from spanhouse.output import to_json, write_records
 
     found = gather_coverage(current_settings().store, workload)
@@ -155,8 +155,8 @@ def trace(trace_id: str) -> None:
     Example, with the start of a trace id:
         spanhouse trace 4bf92f35
     """
+    from spanhouse.answers.trace import read_trace
     from spanhouse.output import write_records
-    from spanhouse.trace_tree import read_trace
 
     headline, spans = read_trace(current_settings().store, trace_id)
     write_records([headline], sys.stdout)

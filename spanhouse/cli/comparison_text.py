@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TextIO
 
-from spanhouse.comparison import Comparison, Record
+from spanhouse.answers.compare import Comparison, Record
 from spanhouse.output import WRITERS, escape_markdown, printable
 
 Show = Callable[[float, str], str]

@@ -12,8 +12,8 @@ import click
 from spanhouse.cli.group import Command, cli, current_settings, say, store_option, wait_option
 
 if TYPE_CHECKING:
-    from spanhouse.lifecycle.removal import Preview
-    from spanhouse.lifecycle.targets import Target
+    from spanhouse.pipeline.lifecycle.removal import Preview
+    from spanhouse.pipeline.lifecycle.targets import Target
     from spanhouse.store.writer import Writer
 
 
@@ -28,8 +28,8 @@ def _consents(yes: bool, dry_run: bool) -> bool:
 
 def _remove(find: Callable[[Writer], Target], yes: bool, dry_run: bool, wait_seconds: float) -> None:
     from spanhouse.cli.summaries import counted
-    from spanhouse.lifecycle.removal import remove
     from spanhouse.output import printable
+    from spanhouse.pipeline.lifecycle.removal import remove
 
     def confirm(found: Preview) -> bool:
         if not found:
@@ -62,7 +62,7 @@ def prune(age: timedelta, yes: bool, dry_run: bool, wait_seconds: float) -> None
     Example:
         spanhouse prune --older-than 90d
     """
-    from spanhouse.lifecycle.targets import older_than
+    from spanhouse.pipeline.lifecycle.targets import older_than
 
     _remove(lambda writer: older_than(writer, age), yes, dry_run, wait_seconds)
 
@@ -80,7 +80,7 @@ def forget(
     Example:
         spanhouse forget --attribute user.id=u-1042
     """
-    from spanhouse.lifecycle.targets import matching
+    from spanhouse.pipeline.lifecycle.targets import matching
 
     pairs = [(key, value) for key, _, value in (attribute.partition("=") for attribute in attributes)]
     if not (trace_ids or pairs) or not all(key and value for key, value in pairs):
@@ -97,8 +97,8 @@ def repair(yes: bool, dry_run: bool, wait_seconds: float) -> None:
     Example:
         spanhouse repair --dry-run
     """
-    from spanhouse.lifecycle import repair as library
     from spanhouse.output import printable
+    from spanhouse.pipeline.lifecycle import repair as library
 
     def confirm(losses: list[str]) -> bool:
         click.echo(printable("\n".join(losses), keep="\n") or "No loaded data is damaged.")

@@ -50,11 +50,11 @@ def build(
     """
     from dataclasses import asdict
 
-    from spanhouse import building
+    from spanhouse.answers.findings import top_findings
     from spanhouse.cli import summaries
-    from spanhouse.findings import top_findings
     from spanhouse.output import printable, to_json
-    from spanhouse.workers import Resources
+    from spanhouse.pipeline import build as building
+    from spanhouse.pipeline.workers.opening import Resources
 
     settings = current_settings()
     with summaries.progress_bar() as progress:
@@ -90,9 +90,9 @@ def ingest(paths: tuple[str, ...], form: str, **options: Any) -> None:
         spanhouse ingest exports/
     """
     from spanhouse.cli import summaries
-    from spanhouse.loading.load import ingest_paths
     from spanhouse.output import to_json
-    from spanhouse.workers import Resources
+    from spanhouse.pipeline.load.load import ingest_paths
+    from spanhouse.pipeline.workers.opening import Resources
 
     with summaries.progress_bar() as progress:
         load = ingest_paths(current_settings(), paths, Resources(**options), progress)
@@ -116,10 +116,10 @@ def test(
     Example, which needs no store:
         spanhouse test --select test_type:unit --junit results.xml
     """
-    from spanhouse.checks.published import test_published
-    from spanhouse.checks.results import junit_xml
     from spanhouse.cli import summaries
     from spanhouse.output import printable, to_json
+    from spanhouse.pipeline.checks.published import test_published
+    from spanhouse.pipeline.checks.results import junit_xml
 
     results = test_published(current_settings(), include, exclude, variables)
     if junit:

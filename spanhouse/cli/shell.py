@@ -7,10 +7,10 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import FileHistory
 
+from spanhouse.answers.query import Querier
 from spanhouse.cli.group import say
-from spanhouse.engine import run
+from spanhouse.db.connections import run
 from spanhouse.errors import WarehouseError
-from spanhouse.querying import Querier
 
 
 def run_shell(querier: Querier, form: str) -> None:

@@ -46,14 +46,14 @@ def demo(folder: Path | None) -> None:
     import shutil
     import time
 
-    from spanhouse.building import build
     from spanhouse.cli import summaries
+    from spanhouse.db.connections import records
     from spanhouse.demo.scenario import write_project
-    from spanhouse.engine import records
     from spanhouse.output import write_records
-    from spanhouse.reading import open_published
+    from spanhouse.pipeline.build import build
     from spanhouse.report.page import write_report
     from spanhouse.settings import load_settings
+    from spanhouse.store.reading import open_published
 
     names = (Path(f"spanhouse-demo-{number}".removesuffix("-1")) for number in count(1))
     folder = folder or next(name for name in names if not name.exists())
@@ -90,7 +90,7 @@ def init(folder: Path) -> None:
     Example:
         spanhouse init analytics
     """
-    from spanhouse.starter import write_starter
+    from spanhouse.project.starter import write_starter
 
     for path in write_starter(folder):
         click.echo(path)

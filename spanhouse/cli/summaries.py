@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING
 
 from spanhouse.cli.group import say
 from spanhouse.output import write_records
-from spanhouse.progress import Progress, ignore_progress
+from spanhouse.pipeline.progress import Progress, ignore_progress
 
 if TYPE_CHECKING:
-    from spanhouse.building import BuildSummary
-    from spanhouse.checks.results import TestResult
-    from spanhouse.loading.load import LoadSummary
+    from spanhouse.pipeline.build import BuildSummary
+    from spanhouse.pipeline.checks.results import TestResult
+    from spanhouse.pipeline.load.load import LoadSummary
 
 SHOWN = 5
 SAMPLE_COLUMNS = 12

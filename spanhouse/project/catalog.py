@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from spanhouse.engine import open_connection
+from spanhouse.db.connections import open_connection
 from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.project.graph import Project
 from spanhouse.project.nodes import Documentation

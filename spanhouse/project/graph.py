@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from spanhouse.engine import quote_name
+from spanhouse.db.quoting import quote_name
+from spanhouse.db.statements import as_subquery
 from spanhouse.project.files import ProjectFile
 from spanhouse.project.nodes import DataTest, Documentation, Model, UnitTest
 from spanhouse.project.templates import Templates
 from spanhouse.project.yaml_files import Entry
 from spanhouse.settings import Settings
-from spanhouse.statements import as_subquery
 
 
 @dataclass

@@ -9,7 +9,9 @@ from typing import Any
 
 import duckdb
 
-from spanhouse.engine import Connection, open_connection, quote
+from spanhouse.db.connections import Connection, open_connection
+from spanhouse.db.quoting import quote
+from spanhouse.db.statements import single_read, tables_named
 from spanhouse.errors import BuildError, WarehouseError
 from spanhouse.project.files import ProjectFile, by_name, find_files
 from spanhouse.project.graph import Project
@@ -20,7 +22,6 @@ from spanhouse.project.templates import MACRO_HEADER, SOURCES, Templates
 from spanhouse.project.variables import resolve_vars
 from spanhouse.project.yaml_files import Entry, read_yaml
 from spanhouse.settings import Settings
-from spanhouse.statements import single_read, tables_named
 from spanhouse.store.manifest import INDEX, JOURNAL_TABLES
 
 MODEL_CONFIG = ("materialized", "tags", "check_per_trace", "meta")

@@ -20,6 +20,12 @@ class Model:
     reads: list[str]
     tags: list[str] = field(default_factory=list)
     check_per_trace: bool = True
+    # For a project's seed that adds rows to a built-in one, the built-in file.
+    extends: ProjectFile | None = None
+
+    @property
+    def files(self) -> list[ProjectFile]:
+        return [self.extends, self.file] if self.extends else [self.file]
 
 
 @dataclass

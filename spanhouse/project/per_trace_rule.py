@@ -11,12 +11,12 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
+from spanhouse.db.volatility import changing_function
 from spanhouse.errors import WarehouseError
 from spanhouse.project.nodes import Model
 
 # A span's key is a hash of its trace id and span id, so it too pins a row to one trace.
 TRACE_KEY = re.compile(r"trace_id|(\w+_)?span_key", re.IGNORECASE)
-VOLATILE = re.compile(r"\b(now|today|random|uuid|gen_random_uuid|read_\w+)\s*\(|\bcurrent_(date|timestamp)\b", re.I)
 
 
 def check_per_trace(model: Model, traced_tables: Collection[str]) -> None:
@@ -29,11 +29,8 @@ def check_per_trace(model: Model, traced_tables: Collection[str]) -> None:
             f"{model.file.label}: sqlglot cannot parse this per_trace model to check it. {advice}"
         ) from None
     traced: set[int] = set()
-    problems = (
-        [f"uses {found[0].strip('( ')}, which can change while the trace does not"]
-        if (found := VOLATILE.search(tree.sql("duckdb", comments=False)))
-        else []
-    )
+    changing = changing_function(model.sql)
+    problems = [f"uses {changing}, which can change while the trace does not"] if changing else []
     for scope in scopes:
         inputs = _traced_inputs(scope, traced_tables, traced)
         if inputs or any(id(part.expression) in traced for part in scope.set_operation_scopes):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from spanhouse.engine import Connection, quote_name, run
+from spanhouse.db.connections import Connection, run
+from spanhouse.db.quoting import quote_name
+from spanhouse.project.execution import compute
 from spanhouse.project.graph import Project
 from spanhouse.project.templates import SOURCES
-from spanhouse.running.steps import compute
 from spanhouse.store.journal import COLUMNS
 from spanhouse.store.raw import SCHEMAS
 

@@ -11,9 +11,10 @@ from typing import Any
 
 import jinja2
 
-from spanhouse.engine import quote, quote_name
+from spanhouse.db.quoting import quote, quote_name
 from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.project.files import ProjectFile
+from spanhouse.seeds import seed_rows
 from spanhouse.settings import Settings
 
 SOURCES = {
@@ -77,6 +78,7 @@ class Templates:
             "config": self._config,
             "fail": _fail,
             "settings": settings,
+            "seed_rows": seed_rows,
             "model_names": sorted(models),
             "run_started_at": clock,
         }

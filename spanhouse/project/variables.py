@@ -43,4 +43,5 @@ def _problem(name: str, value: Any, declaration: Entry) -> str | None:
     if type(value) in ((int,) if kind == "integer" else (int, float)) and low <= value <= high and value < math.inf:
         return None
     bounds = f"from {low} to {high}" if high < math.inf else f"of {low} or more"
-    return f"the var '{name}' must be a {'whole ' * (kind == 'integer')}number {bounds}."
+    noun = "whole number" if kind == "integer" else "number"
+    return f"the var '{name}' must be a {noun} {bounds}."

@@ -9,14 +9,14 @@ from typing import Any
 import jinja2
 
 from spanhouse import __version__
-from spanhouse.engine import records
+from spanhouse.answers.findings import place_of, read_findings
+from spanhouse.db.connections import records
 from spanhouse.errors import WarehouseError
-from spanhouse.findings import place_of, read_findings
 from spanhouse.output import printable, replacing
-from spanhouse.reading import open_views
 from spanhouse.report import wording
 from spanhouse.report.panels import RESHAPED, TOPICS, coverage_of, panel_of
 from spanhouse.report.sections import Row, Section, choose_sections
+from spanhouse.store.reading import open_views
 from spanhouse.store.views import Views
 
 MAX_BYTES = 4_800_000

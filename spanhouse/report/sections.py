@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from spanhouse.engine import records, run
+from spanhouse.db.connections import records, run
 from spanhouse.store.views import Views
 
 Row = dict[str, Any]

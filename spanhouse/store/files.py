@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from spanhouse.engine import Connection, quote, read_parquet, run
+from spanhouse.db.connections import Connection, run
+from spanhouse.db.quoting import quote, quote_name, read_parquet
 from spanhouse.store.manifest import DataFile, Table
 
 DATA_FOLDER = "data"
@@ -42,6 +43,16 @@ def write_query(connection: Connection, store: Path, table: str, sql: str) -> Da
     options = "format parquet, compression zstd, parquet_version v2, write_bloom_filter false"
     [(rows,)] = run(connection, f"copy ({sql}\n) to {quote(path)} ({options})")
     return seal(store, path, rows)
+
+
+def save(connection: Connection, store: Path, name: str) -> DataFile:
+    """Store the rows of a temporary table."""
+    columns = []
+    for column, kind, *_ in run(connection, f"describe {quote_name(name)}"):
+        # Parquet has no 128-bit integers, and DuckDB would write a sum() of integers as a float.
+        cast = "::bigint" if kind == "HUGEINT" else ""
+        columns.append(f"{quote_name(column)}{cast} as {quote_name(column)}")
+    return write_query(connection, store, name, f"select {', '.join(columns)} from {quote_name(name)}")
 
 
 def scan(store: Path, files: Iterable[DataFile]) -> str:

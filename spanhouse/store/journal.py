@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from spanhouse.engine import quote
+from spanhouse.db.quoting import quote
 from spanhouse.store.files import compact, scan, write_query
 from spanhouse.store.manifest import Table
 from spanhouse.store.writer import Writer

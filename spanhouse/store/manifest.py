@@ -39,6 +39,8 @@ class Table:
     fingerprint: str = ""
     # The last load whose traces a per_trace model holds.
     watermark: int = 0
+    # The model's tags, by which erasure finds the tables that it needs with no project at hand.
+    tags: tuple[str, ...] = ()
 
     @property
     def rows(self) -> int:
@@ -98,7 +100,10 @@ def read_manifest(store: Path) -> Manifest:
 
 
 def _tables(document: dict[str, Any]) -> Tables:
-    return {
-        name: Table(**table | {"files": tuple(DataFile(**f) for f in table["files"]), "reads": tuple(table["reads"])})
-        for name, table in document.items()
-    }
+    return {name: _table(fields) for name, fields in document.items()}
+
+
+def _table(fields: dict[str, Any]) -> Table:
+    fields["files"] = tuple(DataFile(**file) for file in fields["files"])
+    fields["reads"], fields["tags"] = tuple(fields["reads"]), tuple(fields.get("tags", ()))
+    return Table(**fields)

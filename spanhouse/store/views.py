@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from spanhouse.engine import Connection, open_connection, quote_name, run
+from spanhouse.db.connections import Connection, open_connection, run
+from spanhouse.db.quoting import quote_name
+from spanhouse.db.statements import as_subquery
 from spanhouse.errors import WarehouseError
-from spanhouse.statements import as_subquery
 from spanhouse.store.files import fault, scan
 from spanhouse.store.manifest import Table, Tables
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from spanhouse.engine import Connection, Limits, open_connection
+from spanhouse.db.connections import Connection, Limits, open_connection
 from spanhouse.errors import WarehouseError
 from spanhouse.settings import Settings
 from spanhouse.store.files import DATA_FOLDER, sync

@@ -1,0 +1,21 @@
+seeds:
+  - name: comparison_metrics
+    description: One row per metric on which designs are compared. The marts, `compare` and the report all read it.
+    data_tests:
+      - unique_combination_of_columns:
+          arguments: {combination_of_columns: [metric]}
+    columns:
+      - name: metric
+        description: Its name, in the marts and after `--metric`.
+      - name: label
+        description: Its name for a reader.
+      - name: unit
+        description: "`share`, `usd`, `tokens` or `seconds`."
+      - name: better
+        description: "`higher` or `lower`."
+      - name: percentile
+        description: For a percentile of wall time, its fraction. Any other metric is a mean.
+      - name: summary_column
+        description: The column of `design_summary` that gives it over all runs, if there is one.
+      - name: run_value
+        description: Its value in one run, as SQL on `runs`. A total that lacks a call is unknown, or its design would look cheaper.

@@ -1,0 +1,1 @@
+"""Questions asked of what is published. Each returns data and prints nothing."""

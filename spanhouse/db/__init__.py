@@ -1,0 +1,1 @@
+"""DuckDB itself: connections, quoting, and what a statement may do."""

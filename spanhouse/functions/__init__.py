@@ -1,0 +1,1 @@
+"""What models cannot do in SQL alone, offered to them as SQL functions."""

@@ -1,0 +1,1 @@
+"""Everything that writes to a store: loading, running models, testing and removing."""

@@ -1,0 +1,155 @@
+"""A build from start to finish: ingest, update the models, test, publish."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from spanhouse.errors import BuildError
+from spanhouse.pipeline.checks.data_tests import judge, run_data_test
+from spanhouse.pipeline.checks.results import TestResult
+from spanhouse.pipeline.load.inputs import check_paths
+from spanhouse.pipeline.load.load import LoadSummary, create_source_tables, load
+from spanhouse.pipeline.progress import Progress, ignore_progress
+from spanhouse.pipeline.run import fingerprints
+from spanhouse.pipeline.run.runner import Runner
+from spanhouse.pipeline.workers.opening import Resources, open_for_work
+from spanhouse.project.execution import blaming
+from spanhouse.project.graph import Project
+from spanhouse.project.loader import load_project
+from spanhouse.project.selection import select
+from spanhouse.project.templates import SOURCES
+from spanhouse.settings import Settings
+from spanhouse.store.health import find_faults, mend_sources, sound_tables
+from spanhouse.store.journal import append_rows
+from spanhouse.store.manifest import Table, Tables
+from spanhouse.store.writer import Writer
+
+
+@dataclass
+class BuildSummary:
+    load: LoadSummary
+    build_id: int
+    # published; held_back, by a test; or failed.
+    status: str = "failed"
+    error: str | None = None
+    mended: list[str] = field(default_factory=list)
+    models: list[dict[str, Any]] = field(default_factory=list)
+    tests: list[TestResult] = field(default_factory=list)
+    unmatched_labels: int = 0
+    seconds: float = 0
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if self.status != "published" else 3 if self.load.rejects else 0
+
+
+def build(
+    settings: Settings,
+    paths: Sequence[str] = (),
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    variables: Mapping[str, Any] | None = None,
+    full_refresh: bool = False,
+    resources: Resources | None = None,
+    progress: Progress = ignore_progress,
+) -> BuildSummary:
+    check_paths(paths)
+    began, clock = time.perf_counter(), datetime.now(UTC)
+    project = load_project(settings, variables, clock)
+    selection = select(project, include, exclude)
+    with open_for_work(settings, resources or Resources()) as (writer, workers):
+        writer.clock = clock
+        create_source_tables(writer)
+        faults = find_faults(writer, thorough=full_refresh)
+        mend_sources(writer, faults)
+        loaded = load(writer, workers, settings, paths, progress)
+        summary = BuildSummary(loaded, writer.manifest.ingested["builds"].rows + 1, mended=sorted(faults.values()))
+        refreshed = selection.models if full_refresh else set()
+        reusable = _reusable(project, sound_tables(writer.manifest.published, faults), refreshed)
+        runner = Runner(writer, workers, project, selection, progress, reusable)
+        try:
+            _run_and_test(runner, summary, full_refresh)
+        except BuildError as error:
+            summary.error = str(error)
+        summary.seconds = time.perf_counter() - began
+        _record(writer, summary)
+        writer.commit()
+        if summary.status == "published" or (writer.manifest.published and not faults):
+            writer.export()
+    return summary
+
+
+def _reusable(project: Project, published: Tables, refreshed: set[str]) -> Tables:
+    """The published models that are still in the project as the same kind, as is all that they were made from."""
+    kinds = dict.fromkeys(SOURCES.values(), "source") | {name: model.kind for name, model in project.models.items()}
+    return {
+        name: table
+        for name, table in published.items()
+        if name in project.models.keys() - refreshed
+        and table.kind == kinds[name]
+        and all(kinds.get(read, "ephemeral") != "ephemeral" for read in table.reads)
+    }
+
+
+def _run_and_test(runner: Runner, summary: BuildSummary, full_refresh: bool) -> None:
+    manifest = runner.writer.manifest
+    manifest.held_back = {}
+    runner.run()
+    summary.models = [
+        {"model": name, "rows": runner.tables[name].rows if name in runner.tables else None, "seconds": seconds}
+        for name, seconds in runner.seconds.items()
+    ]
+    results = dict(_test(runner, set() if full_refresh else set(manifest.passed_tests)))
+    summary.tests = list(results.values())
+    if any(result.blocks_publishing for result in summary.tests):
+        manifest.held_back, summary.status = runner.tables, "held_back"
+        return
+    # A view whose inputs were rebuilt around it may no longer hold.
+    for name in runner.stale.intersection(runner.tables):
+        with blaming(f"The view '{name}', which was not selected", ""):
+            runner.views.need([name])
+    manifest.published, summary.status = runner.tables, "published"
+    summary.unmatched_labels = runner.tables.get("unmatched_labels", Table("table")).rows
+    manifest.passed_tests = [key for key, result in results.items() if result.status == "pass"]
+
+
+def _test(runner: Runner, passed_before: set[str]) -> Iterator[tuple[str, TestResult]]:
+    """Each result with its fingerprint. A test that passed on the same rows is not run again."""
+    project, writer = runner.project, runner.writer
+    for done, test in enumerate(runner.selection.tests):
+        runner.progress("Testing", done, len(runner.selection.tests))
+        sql, reads = project.inlined(test.sql, test.reads)
+        if project.runs_in_slices(test):
+            if test.name in runner.slice_failures:
+                yield test.name, judge(writer.connection, test, runner.slice_failures[test.name])
+        # A test that compares a fresh table with one left stale would fail for no fault of either.
+        elif all(read in runner.tables for read in reads) and not (len(reads) > 1 and runner.stale.intersection(reads)):
+            key = fingerprints.digest(test, fingerprints.of_query(sql, reads, runner.tables, writer.clock))
+            is_known = key in passed_before
+            yield key, judge(writer.connection, test, 0) if is_known else run_data_test(runner.views, project, test)
+    if unit_tests := [test for test in runner.selection.unit_tests if not test.is_built_in]:
+        from spanhouse.pipeline.checks.unit_tests import run_unit_tests
+
+        for result in run_unit_tests(project, unit_tests):
+            yield result.place, result
+
+
+def _record(writer: Writer, summary: BuildSummary) -> None:
+    build = {"build_id": summary.build_id}
+    totals = {
+        "started_at": writer.clock,
+        "seconds": summary.seconds,
+        "status": summary.status,
+        "new_spans": summary.load.new_spans,
+        "models_built": len(summary.models),
+        "tests_failed": sum(result.has_failed for result in summary.tests),
+        "error": summary.error,
+    }
+    append_rows(writer, "builds", [build | totals])
+    append_rows(writer, "model_builds", [build | model for model in summary.models])
+    columns = ("test", "kind", "status", "failures", "seconds", "reason")
+    append_rows(
+        writer, "test_results", [build | {name: getattr(test, name) for name in columns} for test in summary.tests]
+    )

@@ -1,0 +1,35 @@
+"""`spanhouse test`: the selected tests, against what is published."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from spanhouse.db.volatility import freeze_clock
+from spanhouse.errors import WarehouseError
+from spanhouse.pipeline.checks.data_tests import run_data_test
+from spanhouse.pipeline.checks.results import TestResult
+from spanhouse.pipeline.checks.unit_tests import run_unit_tests
+from spanhouse.project.loader import load_project
+from spanhouse.project.selection import select
+from spanhouse.settings import Settings
+from spanhouse.store.manifest import MANIFEST_FILE
+from spanhouse.store.reading import open_views
+
+
+def test_published(
+    settings: Settings, include: Sequence[str], exclude: Sequence[str], variables: Mapping[str, Any]
+) -> list[TestResult]:
+    clock = datetime.now(UTC)
+    project = load_project(settings, variables, clock)
+    selection = select(project, include, exclude)
+    tests = [test for test in selection.tests if not project.runs_in_slices(test)]
+    if (settings.store / MANIFEST_FILE).exists():
+        views = open_views(settings.store)
+        freeze_clock(views.connection, clock)
+        results = [run_data_test(views, project, test) for test in tests]
+    elif selection.unit_tests:
+        reason = f"there is no store at {settings.store}."
+        results = [TestResult(test.name, test.kind, test.place, "skipped", reason=reason) for test in tests]
+    else:
+        raise WarehouseError(f"There is no store at {settings.store} to test. Run `spanhouse build EXPORTS` first.")
+    return [*results, *run_unit_tests(project, selection.unit_tests)]

@@ -1,0 +1,128 @@
+"""Removes traces from what is ingested and what is published, in one commit.
+
+It needs no project and runs no test: published tables are made again from the SQL that the manifest recorded,
+so an erasure cannot be held up by a failing build, nor publish anything that a build held back.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from spanhouse.db.connections import run
+from spanhouse.db.quoting import quote, read_parquet
+from spanhouse.db.volatility import freeze_clock
+from spanhouse.errors import WarehouseError
+from spanhouse.pipeline.lifecycle.targets import IN_DOOMED, Target
+from spanhouse.pipeline.load.privacy import ERASURE_KEYS, erasure_digest
+from spanhouse.pipeline.run import fingerprints
+from spanhouse.pipeline.run.runner import materialize
+from spanhouse.pipeline.workers.opening import Resources, open_for_work
+from spanhouse.settings import Settings
+from spanhouse.store.files import drop_rows, write_query
+from spanhouse.store.health import find_faults
+from spanhouse.store.journal import append_query, scan_ingested
+from spanhouse.store.manifest import read_manifest
+from spanhouse.store.raw import SCHEMAS, replace_files, rewrite
+from spanhouse.store.views import Views
+from spanhouse.store.writer import Writer
+
+
+@dataclass(frozen=True)
+class Preview:
+    traces: int
+    spans: int
+    events: int
+    labels: int
+    rejects: int
+    first_start: datetime | None
+    last_start: datetime | None
+    some_ids: list[str]
+
+    def __bool__(self) -> bool:
+        return bool(self.spans or self.events or self.labels or self.rejects)
+
+
+def remove(
+    settings: Settings, find: Callable[[Writer], Target], confirm: Callable[[Preview], bool], wait_seconds: float
+) -> bool:
+    """Whether anything was removed."""
+    if not read_manifest(settings.store).ingested:
+        raise WarehouseError(f"Nothing has been loaded into {settings.store}.")
+    with open_for_work(settings, Resources(wait_seconds=wait_seconds)) as (writer, _):
+        writer.manifest.held_back = {}
+        if faults := find_faults(writer):
+            raise WarehouseError(f"{min(faults.values())}. Run `spanhouse build` to mend the store first.")
+        target = find(writer)
+        preview = _preview(writer, target)
+        if not confirm(preview):
+            return False
+        if preview:
+            _remember(writer, target)
+            _remove_from_sources(writer, target)
+            _remove_from_models(writer)
+        # With nothing left to match, superseded files may still hold what an earlier prune dropped.
+        writer.commit(purge=target.is_urgent)
+        writer.export()
+    return bool(preview)
+
+
+def _quoting_reject(target: Target) -> str:
+    return " or ".join(f"contains(reason, {quote(text)})" for text in target.texts if len(text) > 2) or "false"
+
+
+def _preview(writer: Writer, target: Target) -> Preview:
+    conditions = target.conditions | {"rejects": _quoting_reject(target)}
+    counts = [
+        f"(select count(*) from {scan_ingested(writer, table)} where {where})" for table, where in conditions.items()
+    ]
+    moment = "make_timestamptz(greatest({}(start_ns), 0) // 1000)"
+    [row] = run(
+        writer.connection,
+        f"""select (select count(*) from doomed_traces), {", ".join(counts)},
+            if(count(*) > 0, {moment.format("min")}, null), {moment.format("max")},
+            (select coalesce(min(trace_id, 5), []) from doomed_traces)
+        from doomed_spans""",
+    )
+    return Preview(*row)
+
+
+def _remember(writer: Writer, target: Target) -> None:
+    keys = [
+        f"select {erasure_digest(ERASURE_KEYS[table])} as digest from {scan_ingested(writer, table)} where {condition}"
+        for table, condition in target.conditions.items()
+    ]
+    append_query(writer, "erasures", " union ".join(keys))
+
+
+def _remove_from_sources(writer: Writer, target: Target) -> None:
+    connection, store, manifest = writer.connection, writer.store, writer.manifest
+    states = [tables for tables in (manifest.ingested, manifest.published) if tables]
+    for table in SCHEMAS:
+        for path in {file.path for tables in states for file in tables[table].files}:
+            scan = read_parquet([store / path], "file_row_number = true")
+            [(rows,)] = run(connection, f"select list(file_row_number) from {scan} where {target.conditions[table]}")
+            kept = rewrite(store, table, {path: rows}) if rows else []
+            for tables in states:
+                if kept and any(file.path == path for file in tables[table].files):
+                    replace_files(tables, table, [path], kept)
+    # A reject stays listed, so that loading its file again does not bring the reason back.
+    reason = f"if({_quoting_reject(target)}, 'Erased.', reason)"
+    blanked = f"select * replace ({reason} as reason) from {scan_ingested(writer, 'rejects')}"
+    rejects = manifest.ingested["rejects"].with_files([write_query(connection, store, "rejects", blanked)])
+    for tables in states:
+        tables["raw_labels"] = drop_rows(connection, store, "raw_labels", tables["raw_labels"], target.labels)
+        tables["rejects"] = rejects
+
+
+def _remove_from_models(writer: Writer) -> None:
+    tables = writer.manifest.published
+    views = Views(writer.connection, writer.store, tables)
+    freeze_clock(writer.connection, writer.clock)
+    for name, table in tables.items():
+        if table.kind == "per_trace":
+            tables[name] = drop_rows(writer.connection, writer.store, name, table, f"trace_id {IN_DOOMED}")
+        elif table.kind == "table":
+            fingerprint = fingerprints.of_query(table.sql, table.reads, tables, writer.clock)
+            if fingerprint != table.fingerprint:
+                origin = f"The published table '{name}' could not be made again, so nothing was removed"
+                tables[name] = materialize(views, name, replace(table, fingerprint=fingerprint), origin, table.sql)

@@ -1,0 +1,45 @@
+"""Gives up loaded data whose files are missing or damaged, so that a store with no backup can go on."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from spanhouse.pipeline.load.load import create_source_tables
+from spanhouse.pipeline.workers.opening import Resources, open_for_work
+from spanhouse.settings import Settings
+from spanhouse.store.files import write_query
+from spanhouse.store.health import find_faults
+from spanhouse.store.journal import scan_ingested
+from spanhouse.store.manifest import INDEX, read_manifest
+from spanhouse.store.raw import SCHEMAS, replace_files
+
+
+def repair(settings: Settings, confirm: Callable[[list[str]], bool], wait_seconds: float) -> bool:
+    """Whether anything was given up."""
+    read_manifest(settings.store)
+    with open_for_work(settings, Resources(wait_seconds=wait_seconds)) as (writer, _):
+        ingested, published = writer.manifest.ingested, writer.manifest.published
+        faults = find_faults(writer, thorough=True)
+        lost = [
+            (name, file)
+            for name, table in ingested.items()
+            for file in table.files
+            if name != INDEX and file.path in faults
+        ]
+        if not confirm([f"{faults[file.path]}: {file.rows:,} rows of {name}" for name, file in lost]) or not lost:
+            return False
+        for name, file in lost:
+            if name in SCHEMAS:
+                replace_files(ingested, name, [file.path], [])
+            else:
+                ingested[name] = ingested[name].with_files(kept for kept in ingested[name].files if kept != file)
+            if name == "raw_labels":
+                ingested["label_versions"] = ingested["label_versions"].with_files([])
+        create_source_tables(writer)
+        # Every file is read again when it is next given, and every trace modelled again at the next build.
+        unseen = f"select * replace (null::bigint as modified_ns) from {scan_ingested(writer, 'loads')}"
+        ingested["loads"] = ingested["loads"].with_files(
+            [write_query(writer.connection, writer.store, "loads", unseen)]
+        )
+        published.update({name: replace(table, fingerprint="") for name, table in published.items()})
+        writer.commit()
+    return True

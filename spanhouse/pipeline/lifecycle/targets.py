@@ -1,0 +1,119 @@
+"""Finds what `prune` and `forget` would remove."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from spanhouse.db.connections import run
+from spanhouse.db.quoting import quote
+from spanhouse.store.journal import scan_ingested
+from spanhouse.store.views import Views
+from spanhouse.store.writer import Writer
+
+IN_DOOMED = "in (select trace_id from doomed_traces)"
+
+
+@dataclass
+class Target:
+    """Conditions on the raw tables. They may read the temporary table `doomed_traces`."""
+
+    labels: str = f"cells['trace_id'] {IN_DOOMED}"
+    events: str = f"trace_id {IN_DOOMED} or (trace_id is null and span_id in (select span_id from doomed_spans))"
+    # Texts that must not remain in the reasons of rejects.
+    texts: list[str] = field(default_factory=list)
+    # Whether superseded files go at once, with no grace for open readers.
+    is_urgent: bool = False
+
+    @property
+    def conditions(self) -> dict[str, str]:
+        return {"raw_spans": f"trace_id {IN_DOOMED}", "raw_events": self.events, "raw_labels": self.labels}
+
+
+def older_than(writer: Writer, age: timedelta) -> Target:
+    """Whole traces, once their last span is that old."""
+    cutoff_ns = int(writer.clock.timestamp() - age.total_seconds()) * 10**9
+    spans = scan_ingested(writer, "raw_spans")
+    _doom(
+        writer, f"select trace_id from {spans} group by trace_id having max(greatest(start_ns, end_ns)) < {cutoff_ns}"
+    )
+    return Target()
+
+
+def matching(writer: Writer, trace_ids: Sequence[str], attributes: Sequence[tuple[str, str]]) -> Target:
+    """Whole traces, by id or by a value anywhere in them, and the other traces that report their calls."""
+    ids = {form for given in trace_ids for form in (given, re.sub(r"^(0x|tr-)|-", "", given.lower()))}
+    on_span = _any([_on_span(key, value) for key, value in attributes])
+    on_event = _any(
+        [f"{_in_json(column, key)} = {quote(value)}" for key, value in attributes for column in ("attributes", "body")]
+    )
+    on_label = _any([f"cells[{quote(key.lower().removeprefix('run.'))}] = {quote(value)}" for key, value in attributes])
+    named = f"in (select unnest([{', '.join(map(quote, ids))}]::varchar[]))"
+    found = f"""
+        select trace_id from {scan_ingested(writer, "raw_spans")} where trace_id {named} or {on_span}
+        union select trace_id from {scan_ingested(writer, "raw_events")} where trace_id {named} or {on_event}
+        union select cells['trace_id'] from {scan_ingested(writer, "raw_labels")}
+            where cells['trace_id'] {named} or {on_label}
+    """
+    target = Target(texts=[*ids, *(value for _, value in attributes)], is_urgent=True)
+    target.labels += f" or {on_label}"
+    target.events += f" or {on_event}"
+    published = Views(writer.connection, writer.store, writer.manifest.published)
+    related = ("stg_labels", "int_label_matches", "int_twins", "int_calls", "stg_span_evaluations")
+    if not all(name in published.tables for name in related):
+        _doom(writer, found)
+        return target
+    published.need(related)
+    _doom(
+        writer,
+        f"""
+        with found as (
+            {found}
+            union select matches.trace_id from int_label_matches as matches
+                inner join stg_labels using (label_number) where {on_label}
+        )
+        from found
+        union select trace_id from int_twins where kept_trace_id in (from found) and is_alone
+        union select trace_id from int_calls
+            where is_alone and trace_id in (select kept_trace_id from int_twins semi join found using (trace_id))
+        union select trace_id from stg_span_evaluations where judged_trace_id in (from found)
+        """,
+    )
+    # A label that names runs by task goes when all of them do.
+    run(
+        writer.connection,
+        f"""create temporary table doomed_labels as
+        select load_id, position from int_label_matches as matches inner join stg_labels using (label_number)
+        group by all having bool_and(matches.trace_id {IN_DOOMED})""",
+    )
+    target.labels += " or (load_id, position) in (select (load_id, position) from doomed_labels)"
+    return target
+
+
+def _doom(writer: Writer, traces: str) -> None:
+    run(
+        writer.connection,
+        f"create temporary table doomed_traces as select trace_id from ({traces}) where trace_id is not null",
+    )
+    spans = scan_ingested(writer, "raw_spans")
+    run(
+        writer.connection,
+        f"create temporary table doomed_spans as select span_id, start_ns from {spans} where trace_id {IN_DOOMED}",
+    )
+
+
+def _on_span(key: str, value: str) -> str:
+    # A dotted key may be an attribute, or a field of the JSON in one, as `metadata.user` is.
+    held = [_in_json(f"attributes[{quote(key[: dot.start()])}]", key[dot.end() :]) for dot in re.finditer(r"\.", key)]
+    places = [f"attributes[{quote(key)}]", _in_json("resource", key), _in_json("scope_attributes", key), *held]
+    in_events = f"list_contains([{_in_json('event.attributes', key)} for event in events], {quote(value)})"
+    return f"{quote(value)} in ({', '.join(places)}) or {in_events}"
+
+
+def _in_json(text: str, key: str) -> str:
+    pointer = "/" + key.replace("~", "~0").replace("/", "~1")
+    return f"try(json_extract_string({text}, {quote(pointer)}))"
+
+
+def _any(conditions: list[str]) -> str:
+    return f"({' or '.join(conditions) or 'false'})"

@@ -1,0 +1,40 @@
+"""Decides what must be rebuilt, by summing up everything that a result was made from."""
+
+import hashlib
+from collections.abc import Iterable
+from datetime import datetime
+
+from spanhouse import __version__
+from spanhouse.db.volatility import is_volatile
+from spanhouse.functions.registry import functions_version
+from spanhouse.project.graph import Project
+from spanhouse.store.manifest import Tables
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+
+
+def of_query(sql: str, reads: Iterable[str], tables: Tables, clock: datetime) -> str:
+    """Inputs count by content, so a table that was rebuilt to the same bytes sets off nothing further."""
+    inputs = [
+        [file.digest for file in table.files] or of_query(table.sql, table.reads, tables, clock)
+        for table in (tables[read] for read in reads)
+    ]
+    return _of_sql(sql, inputs, clock)
+
+
+def of_definitions(project: Project, clock: datetime) -> dict[str, str]:
+    """For seeds and sliced models, whose data is followed by watermarks instead."""
+    found: dict[str, str] = {}
+    sliced = {model.name for model in project.sliced}
+    for model in project.models.values():
+        if model.kind == "seed":
+            found[model.name] = digest([file.text for file in model.files], __version__)
+        elif model.name in sliced:
+            found[model.name] = _of_sql(model.sql, [found.get(read) for read in model.reads], clock)
+    return found
+
+
+def _of_sql(sql: str, inputs: object, clock: datetime) -> str:
+    return digest(sql, functions_version(sql), inputs, clock.isoformat() if is_volatile(sql) else None)

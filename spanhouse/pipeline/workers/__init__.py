@@ -1,0 +1,1 @@
+"""Where the tasks of a load or a build run: on threads, or on a cluster."""

@@ -1,0 +1,39 @@
+"""Runs the SQL of a model or a test, and points any error at its file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import duckdb
+
+from spanhouse.db.connections import Connection, run
+from spanhouse.db.quoting import quote_name
+from spanhouse.db.statements import as_subquery
+from spanhouse.errors import BuildError
+from spanhouse.functions.registry import provide_functions
+from spanhouse.project.files import ProjectFile
+from spanhouse.project.nodes import DataTest
+from spanhouse.project.sql_errors import explain
+
+
+@contextmanager
+def blaming(origin: ProjectFile | str, sql: str) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.InterruptException:
+        raise KeyboardInterrupt from None
+    except duckdb.Error as error:
+        raise BuildError(explain(error, sql, origin)) from None
+
+
+def compute(connection: Connection, name: str, sql: str, origin: ProjectFile | str) -> None:
+    """Make a temporary table of a model."""
+    provide_functions(connection, sql)
+    with blaming(origin, sql):
+        run(connection, f"create or replace temporary table {quote_name(name)} as {as_subquery(sql)}")
+
+
+def count_failures(connection: Connection, test: DataTest, sql: str) -> int:
+    provide_functions(connection, sql)
+    with blaming(test.file or test.place, sql):
+        [(failures,)] = run(connection, f"select {test.fail_calc} from ({sql}\n)")
+    return int(failures or 0)

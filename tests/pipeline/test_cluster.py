@@ -1,0 +1,99 @@
+"""Against a real Dask scheduler with two worker processes, on loopback."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from distributed import Client
+from kit import SPAN_COUNTS, Folder, documented, run_of
+
+import spanhouse
+from spanhouse.errors import WarehouseError
+from spanhouse.pipeline.workers import cluster as cluster_module
+
+
+def on_loopback(start, port):
+    words = documented("docs/scaling.md", start)
+    return [
+        words[0],
+        words[1],
+        *(word.replace("scheduler", "127.0.0.1").replace("8786", str(port)) for word in words[2:]),
+    ]
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    # Even with no dashboard, each serves HTTP, on every interface unless it is told otherwise.
+    quiet = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    options = {"cwd": tmp_path_factory.mktemp("dask"), "stderr": subprocess.DEVNULL, "start_new_session": True}
+    processes = [
+        subprocess.Popen([sys.executable, "-m", *on_loopback(start, port), *quiet], **options)
+        for start in ("dask scheduler", "dask worker")
+    ]
+    try:
+        with Client(f"tcp://127.0.0.1:{port}", timeout=90, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=90)
+            yield client
+    finally:
+        for process in processes:
+            os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+def test_the_tables_equal_a_local_builds_though_a_worker_is_killed(client, demo, tmp_path):
+    folder = Folder(tmp_path)
+    shutil.copytree(demo.path, tmp_path, ignore=shutil.ignore_patterns("warehouse"), dirs_exist_ok=True)
+    folder.write("spanhouse.toml", (demo.path / "spanhouse.toml").read_text() + "[store]\nslice_bytes = 3000000\n")
+    folder.write("models/span_counts.sql", SPAN_COUNTS)
+    pids = client.run(os.getpid)
+    build = folder.start(*on_loopback("spanhouse build exports/", client.scheduler.address.rpartition(":")[2])[1:])
+    while not list(folder.store.glob("data/int_plans/*")) and build.poll() is None:
+        time.sleep(0.01)
+    [busy, *_] = [worker for worker, tasks in client.processing().items() if tasks]
+    os.kill(pids[busy], signal.SIGKILL)
+    _, errors = build.communicate()
+    assert build.returncode == 0, errors
+    tables = folder.derived_tables()
+    assert len(tables.pop("span_counts")) == len(tables["int_traces"])
+    assert tables == demo.derived_tables()
+    assert folder.stray_files() == set()
+    client.wait_for_workers(2)
+
+
+def test_a_models_error_comes_back_with_its_file(client, folder):
+    folder.write("models/broken.sql", SPAN_COUNTS.replace("span_id", "nonsense"))
+    errors = folder.run("build", "--select", "broken", "--cluster", client.scheduler.address, status=1).stderr
+    assert "models/broken.sql:2: " in errors
+
+
+def refusal(folder, address):
+    errors = folder.run("build", folder.write("a.jsonl", run_of("a")), "--cluster", address, status=2).stderr
+    assert list(folder.store.rglob("*.parquet")) == []
+    return errors
+
+
+def test_a_worker_on_another_version(client, folder, monkeypatch):
+    monkeypatch.setattr(spanhouse, "__version__", "99.0")
+    assert "but this is spanhouse 99.0" in refusal(folder, client.scheduler.address)
+
+
+def test_a_worker_that_cannot_see_the_store(client, folder, monkeypatch):
+    # The workers have another current folder, so this path leads to the store only from here.
+    monkeypatch.chdir(folder.path)
+    with pytest.raises(WarehouseError, match="cannot see the store"):
+        cluster_module.check_workers(client, Path())
+
+
+def test_an_unreachable_scheduler(folder, monkeypatch):
+    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.5)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        assert "No Dask scheduler answers" in refusal(folder, f"tcp://127.0.0.1:{ours.getsockname()[1]}")

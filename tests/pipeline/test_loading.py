@@ -1,0 +1,152 @@
+import gzip
+import json
+import os
+import stat
+
+import pytest
+from kit import otlp, run_of, span, trace_id
+
+from spanhouse.pipeline.load import parsing
+from spanhouse.store import files
+
+
+def counts(summary):
+    return summary["files"], summary["new_spans"], summary["duplicate_spans"]
+
+
+def raw_rows(folder, table="raw_spans"):
+    return folder.one(f"select count(*) from {table}", "--unpublished")
+
+
+def test_a_file_loads_once_however_it_comes_again(folder):
+    first = otlp(run_of("a"))
+    assert counts(folder.json("ingest", folder.write("in/live.jsonl", first))) == (1, 2, 0)
+    folder.write("in/renamed.gz", gzip.compress(first.encode()))
+    folder.write("in/live.jsonl", first + otlp(run_of("b")))
+    assert counts(folder.json("ingest", "in")) == (2, 2, 4)
+    assert raw_rows(folder) == 4
+
+
+def test_an_unchanged_file_is_not_read(folder, monkeypatch):
+    folder.write("in/a.jsonl", run_of("a"))
+    folder.write("in/b.jsonl", run_of("b"))
+    folder.run("ingest", "in")
+    monkeypatch.setattr(parsing, "read_export", None)
+    assert folder.json("ingest", "in/*")["unchanged_files"] == 2
+
+
+def test_differing_copies_are_both_kept_and_identical_ones_are_not(folder):
+    stub, whole = span("t", "s", end=0), span("t", "s", end=5)
+    assert counts(folder.json("ingest", folder.write("a.jsonl", [stub, whole, whole]))) == (1, 1, 2)
+    assert raw_rows(folder) == 2
+
+
+def test_the_last_record_of_a_live_file_waits(folder):
+    text = otlp(run_of("a"))
+    summary = folder.json("ingest", folder.write("live.jsonl", text[:-30]))
+    assert (summary["new_spans"], summary["rejects"], len(summary["cut_off_files"])) == (1, [], 1)
+    assert counts(folder.json("ingest", folder.write("live.jsonl", text))) == (1, 1, 1)
+
+
+def test_a_bad_record_is_listed_once_and_its_neighbours_are_published(quick):
+    text = otlp(run_of("a")) + '{"resourceSpans": [}\n' + otlp(run_of("b"))
+    quick.quick_build(quick.write("live.jsonl", text), status=3)
+    assert quick.one("from total") == 4
+    quick.quick_build(quick.write("live.jsonl", text + otlp(run_of("c"))))
+    assert quick.rows("select parse_filename(file), position from rejects") == [("live.jsonl", "line 3")]
+
+
+def test_standard_input_cannot_grow_so_its_cut_off_end_is_a_reject(folder):
+    assert "2 new spans" in folder.run("ingest", "-", input=otlp(run_of("a"))).stdout
+    assert "middle of a record" in folder.run("ingest", "-", input=otlp(run_of("b"))[:-9], status=3).stderr
+
+
+def test_a_folder_may_hold_anything_but_a_named_file_must_be_an_export(folder):
+    folder.write("in/a.jsonl", run_of("a"))
+    folder.write("in/photo.jpg", b"\xff\xd8\xff\xe0" + bytes(200))
+    error = folder.run("ingest", "in/a.jsonl", "in/photo.jpg", status=2).stderr
+    assert "photo.jpg is not an export" in error
+    assert "Jaeger" in error
+    summary = folder.json("ingest", "in")
+    assert (summary["new_spans"], summary["skipped_files"]) == (2, 1)
+
+
+def test_the_store_is_not_read_as_an_export(folder):
+    folder.run("ingest", folder.write("a.jsonl", run_of("a")))
+    folder.run("ingest", ".")
+    assert folder.one("select count(*) from loads where contains(file, 'warehouse')") == 0
+
+
+@pytest.mark.parametrize("path", ["absent.jsonl", "absent/*.jsonl"])
+def test_a_mistyped_path_makes_no_store(folder, path):
+    assert "no such file" in folder.run("build", path, status=2).stderr
+    assert not folder.store.exists()
+
+
+def test_the_store_is_private_and_never_takes_over_a_folder(folder):
+    folder.run("ingest", folder.write("a.jsonl", run_of("a")))
+    assert stat.S_IMODE(folder.store.stat().st_mode) == 0o700
+    folder.write("mine/data/x/precious.parquet", "kept")
+    assert "holds files" in folder.run("ingest", "a.jsonl", "--store", "mine", status=2).stderr
+    assert (folder.path / "mine/data/x/precious.parquet").read_text() == "kept"
+
+
+def test_small_files_are_merged(quick, monkeypatch):
+    monkeypatch.setattr(files, "MAX_SMALL_FILES", 2)
+    for hour in range(7):
+        quick.quick_build(quick.write(f"{hour}.jsonl", [*run_of(hour), span(0, f"late {hour}")]))
+    assert quick.one("from total") == 21
+    manifest = json.loads((quick.store / "manifest.json").read_text())
+    assert (
+        max(len(manifest["published"][name]["files"]) for name in ("raw_spans", "raw_traces", "span_counts", "loads"))
+        <= 2
+    )
+
+
+def test_an_unreadable_file_is_tried_again(folder, monkeypatch):
+    folder.write("in/a.jsonl", run_of("a"))
+
+    def refuse(*_):
+        raise PermissionError(13, os.strerror(13))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(parsing, "_on_disk", refuse)
+        for _ in range(2):
+            assert "Permission denied" in folder.run("ingest", "in", status=3).stderr
+    assert folder.json("ingest", "in")["new_spans"] == 2
+
+
+class TestLabels:
+    @pytest.fixture
+    def score(self, folder):
+        folder.run("ingest", folder.write("a.jsonl", run_of("a", score=0.5, task_id=7) + run_of("b")))
+
+        def after_loading(name, *rows):
+            text = "trace_id,score\n" + "".join(f"{trace_id(trace)},{value}\n" for trace, value in rows)
+            folder.run("build", folder.write(name, text), "--select", "+runs")
+            return folder.one(f"select score from runs where trace_id = '{trace_id('a')}'")
+
+        return after_loading
+
+    def test_an_old_file_loaded_again_does_not_undo_a_correction(self, score):
+        assert score("first.csv", ("a", 1)) == 1
+        assert score("correction.csv", ("a", 0)) == 0
+        assert score("renamed and grown.csv", ("a", 1), ("b", 1)) == 0
+        assert score("first.csv", ("b", 0), ("a", 1)) == 0
+
+    def test_an_edit_and_its_undoing_both_count(self, score):
+        assert [score("labels.csv", ("a", value)) for value in ("1", "0.0", "1.00")] == [1, 0, 1]
+
+    def test_none_clears_a_class_and_a_misspelt_header_is_shown(self, folder):
+        folder.write("in/a.jsonl", run_of("a", failure_class="wrong"))
+        folder.write("in/b.csv", f"trace_id,failure_class\n{trace_id('a')},None\n")
+        folder.write("in/c.csv", f"trace_id,scroe\n{trace_id('a')},0\n")
+        folder.run("build", "in", "--select", "+unmatched_labels")
+        assert folder.one("select succeeded, (select reason from unmatched_labels) from runs") == (True, "sets nothing")
+
+    def test_a_label_waits_for_its_run_and_is_shown_meanwhile(self, folder):
+        labels = folder.write("labels.csv", "Task ID;Design;Score\n7;default;0,25\n")
+        assert "no effect yet: 1 label" in folder.run("build", labels).stderr
+        assert "no such run" in folder.run("coverage").stdout
+        assert folder.json("build", folder.write("a.jsonl", run_of("a", task_id=7)))["unmatched_labels"] == 0
+        assert folder.one("select score from runs") == 0.25
