@@ -12,7 +12,6 @@ from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.seeds import seed_rows
 
 SETTINGS_FILE = "spanhouse.toml"
-SPAN_FACTS = ("span_type", "plan_steps", "stage", "retry_reason")
 TOKEN_KINDS = ("input", "output", "cache_read", "cache_write", "cache_write_1h")
 
 
@@ -80,7 +79,8 @@ class _Reader:
         factors = self.table("factor", section.pop("factor", {}))
         section |= {f"factor.{name}": keys for name, keys in factors.items()}
         facts = [row["fact"] for row in seed_rows("run_facts")]
-        self.table("attributes", section, [*facts, *SPAN_FACTS, *(n for n in section if n.startswith("factor."))])
+        fields = [row["field"] for row in seed_rows("span_fields")]
+        self.table("attributes", section, [*facts, *fields, *(n for n in section if n.startswith("factor."))])
         return {name: self.texts(name, keys) for name, keys in section.items()}
 
     def price(self, model: str, price: Any) -> dict[str, float]:

@@ -45,11 +45,27 @@ recoveries as (
 )
 
 select
-    calls.* exclude (span_key, agent_span_key, input_span_key, reply_span_key),
+    calls.trace_id,
+    calls.span_id,
+    calls.start_ns,
+    calls.end_ns,
+    calls.scope_name,
+    calls.is_error,
+    calls.stage,
+    calls.requests,
+    calls.call_number,
+    calls.is_retry,
+    calls.has_twin,
+    calls.input_tokens,
+    {%- for field in call_fields().split() %}
+    calls.{{ field }},
+    {%- endfor %}
     traces.spans = 1 as is_alone,
     planner_calls.plan_number,
     coalesce(calls.start_ns >= recoveries.start_ns, false) as is_recovery,
-    measured.* exclude (span_key)
+    measured.input_chars,
+    measured.duplicated_chars,
+    measured.cross_stage_chars
 from calls
 inner join traces using (trace_id)
 left join recoveries using (trace_id)

@@ -7,7 +7,22 @@ with others as (
     group by kept_trace_id, kept_span_id
 )
 
-select {{ take_missing('calls', 'others') }}
+select
+    trace_id,
+    span_id,
+    start_ns,
+    end_ns,
+    is_error,
+    stage,
+    requests,
+    call_number,
+    is_retry,
+    is_recovery,
+    plan_number,
+    input_chars,
+    duplicated_chars,
+    cross_stage_chars,
+    {{ take_missing('calls', 'others') }}
 from {{ ref('int_calls') }} as calls
 anti join {{ ref('int_twins') }} using (trace_id, span_id)
 left join others using (trace_id, span_id)

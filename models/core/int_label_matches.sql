@@ -30,8 +30,8 @@ union all
 select labels.label_number, named.trace_id
 from labels
 inner join named
-    on labels.task_id = named.facts['task_id'] and labels.design = coalesce(named.facts['design'], 'default')
+    on labels.task_id = named.facts['task_id'] and labels.design = {{ stated_fact('named.facts', 'design') }}
 where labels.trace_id is null
-    and (labels.experiment is null or labels.experiment = coalesce(named.facts['experiment'], 'production'))
-    and (labels.trial is null or labels.trial = named.facts['trial'])
-    and (labels.workload is null or labels.workload = named.facts['workload'])
+    {%- for row in seed_rows('run_facts') if row.names_run == 'true' %}
+    and (labels.{{ row.fact }} is null or labels.{{ row.fact }} = {{ stated_fact('named.facts', row.fact) }})
+    {%- endfor %}

@@ -3,7 +3,7 @@
 
 with spans as (
     select
-        trace_id,
+        spans.trace_id,
         count(*) as spans,
         bool_or(tree.is_root) as has_root,
         bool_or(is_error and tree.is_on_last_chain) as ended_in_error,
@@ -15,8 +15,8 @@ with spans as (
             or coalesce(spans.stage, graph_stage) is not null
         ) > 0 as has_agent_span
     from {{ ref('stg_spans') }} as spans
-    inner join (select * exclude (trace_id) from {{ ref('int_span_tree') }}) as tree using (span_key)
-    group by trace_id
+    inner join {{ ref('int_span_tree') }} as tree using (span_key)
+    group by spans.trace_id
 ),
 
 plans as (
@@ -40,15 +40,25 @@ stages as (
 )
 
 select
-    spans.* exclude (has_agent_span),
+    trace_id,
+    spans.spans,
+    spans.has_root,
+    spans.ended_in_error,
+    spans.error_stage,
+    spans.handoffs,
+    spans.spans_with_dropped_attributes,
     has_agent_span or plans.trace_id is not null or coalesce(facts.has_fact_on_span, false) as has_sign_of_agent,
     coalesce(facts.facts, map {}) as facts,
-    times.* exclude (trace_id),
+    times.start_ns,
+    times.end_ns,
+    times.model_ns,
+    times.tool_ns,
     plans.plan_steps,
     coalesce(plans.replans, 0) as replans,
     coalesce(tools.tool_calls, 0) as tool_calls,
     stages.stages,
-    fan_outs.* exclude (trace_id)
+    fan_outs.fan_out,
+    fan_outs.slowest_worker_ns
 from spans
 left join {{ ref('stg_run_facts') }} as facts using (trace_id)
 left join {{ ref('int_trace_times') }} as times using (trace_id)

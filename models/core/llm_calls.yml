@@ -5,22 +5,10 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [trace_id, span_id]}
     columns:
-      - name: trace_id
-        description: The trace.
-      - name: span_id
-        description: The span, within its trace.
       - name: stage
         description: The stage.
-      - name: model
-        description: The model that answered, or else the one asked for.
-      - name: provider
-        description: The provider, as the emitter names it.
       - name: ts
         description: The start.
-      - name: start_ns
-        description: The start, in nanoseconds since 1970.
-      - name: end_ns
-        description: The end, in nanoseconds since 1970.
       - name: call_number
         description: Its place among the run's calls, by start.
       - name: requests

@@ -43,4 +43,22 @@ listed as (
     anti join overridden on {{ same_model('models', 'overridden') }}
 )
 
-select * from listed order by all
+select
+    model,
+    request_model,
+    provider,
+    service_tier,
+    priced_as,
+    valid_from,
+    valid_until,
+    from_second,
+    until_second,
+    above_input_tokens,
+    up_to_input_tokens,
+    input_usd,
+    output_usd,
+    cache_read_usd,
+    cache_write_usd,
+    cache_write_1h_usd
+from listed
+order by all

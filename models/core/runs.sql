@@ -29,10 +29,12 @@ twins as (
 runs as (
     select
         traces.*,
+        facts.* exclude (trace_id),
         calls.* exclude (trace_id),
         calls.trace_id is not null as has_calls,
         {{ class_of('traces.plan_steps') }} as own_class
-    from {{ ref('int_run_facts') }} as traces
+    from {{ ref('int_traces') }} as traces
+    inner join {{ ref('int_run_facts') }} as facts using (trace_id)
     left join calls using (trace_id)
     left join twins using (trace_id)
     where calls.trace_id is not null
@@ -61,7 +63,7 @@ classed as (
         runs.*,
         coalesce(runs.class, task_classes.task_class, runs.own_class) as task_class,
         -- A whole run with no call cost nothing, if its design's calls are traced at all. Otherwise we cannot tell.
-        if(not has_calls and has_root and instrumented.design is not null, 0, null) as idle
+        if(not has_calls and has_root and instrumented.design is not null, 0, null) as zero_if_no_calls
     from runs
     left join task_classes using (workload, experiment, task_id)
     left join instrumented using (workload, experiment, design)
@@ -70,17 +72,9 @@ classed as (
 select
     trace_id,
     {{ as_timestamp('start_ns') }} as started_at,
-    workload,
-    experiment,
-    design,
-    task_id,
-    trial,
-    outcome,
-    score::double as score,
-    class,
-    failure_class,
-    route,
-    result,
+    {%- for row in seed_rows('run_facts') if row.fact not in ['enqueued_at', 'failure_stage'] %}
+    {{ 'score::double as ' if row.fact == 'score' }}{{ row.fact }},
+    {%- endfor %}
     {{ as_timestamp('coalesce(enqueued_ns, start_ns)') }} as enqueued_at,
     factors,
     task_class,
@@ -103,10 +97,10 @@ select
     fan_out,
     slowest_worker_ns / 1e9 as slowest_worker_seconds,
     {%- for column in tokens %}
-    coalesce({{ column }}, {{ 'null' if 'cache' in column else 'idle' }}) as {{ column }},
+    coalesce({{ column }}, {{ 'null' if 'cache' in column else 'zero_if_no_calls' }}) as {{ column }},
     {%- endfor %}
     {%- for column in costs %}
-    if(unpriced_calls = 0, {{ column }}, idle) as {{ column }},
+    if(unpriced_calls = 0, {{ column }}, zero_if_no_calls) as {{ column }},
     {%- endfor %}
     plan_steps,
     replans,

@@ -6,39 +6,16 @@ models:
           arguments: {combination_of_columns: [trace_id]}
       - expression_is_true:
           arguments: {expression: "duplicated_input_tokens <= measured_input_tokens and measured_input_tokens <= input_tokens"}
+    columns_from: run_facts
     columns:
-      - name: trace_id
-        description: The trace.
       - name: started_at
         description: The first span's start.
-      - name: workload
-        description: The job being done.
-      - name: experiment
-        description: The evaluation that the runs belong to, or `production`.
-      - name: design
-        description: "The arm: a topology or a prompt version."
-      - name: task_id
-        description: The case, which pairs runs across designs.
-      - name: trial
-        description: Which repeat of the task.
       - name: outcome
-        description: "`completed`, `failed` or `halted`. NULL with no root, or a `run.outcome` that is none of these."
         data_tests:
           - accepted_values: {values: [completed, failed, halted]}
       - name: score
-        description: From 0 to 1.
         data_tests:
           - accepted_range: {min_value: 0, max_value: 1}
-      - name: class
-        description: The class of task, as stated.
-      - name: failure_class
-        description: The class of failure.
-      - name: route
-        description: The branch that a router took.
-      - name: result
-        description: The decision issued.
-      - name: enqueued_at
-        description: Arrival on the queue, or else the start.
       - name: factors
         description: The level of each experimental factor.
       - name: task_class
@@ -49,8 +26,6 @@ models:
         description: Whether a span with no parent has arrived.
       - name: succeeded
         description: It completed, has no `failure_class`, and any score is at least `success_score`.
-      - name: failure_stage
-        description: "`run.failure_stage`, or the stage of the error that ended a run which did not succeed."
       - name: wall_seconds
         description: From arrival on the queue to the last span's end.
         data_tests:
@@ -85,20 +60,8 @@ models:
         description: Input of the calls that report it, with cache reads and writes.
       - name: output_tokens
         description: Their output, with reasoning.
-      - name: cache_read_tokens
-        description: Input read from the cache.
-      - name: cache_write_tokens
-        description: Input written to the cache.
       - name: cost_usd
         description: Its cost; NULL if any call's is unknown.
-      - name: input_cost_usd
-        description: The part for input that is not cached.
-      - name: output_cost_usd
-        description: The part for output.
-      - name: cache_read_cost_usd
-        description: The part for cache reads.
-      - name: cache_write_cost_usd
-        description: The part for cache writes.
       - name: plan_steps
         description: The length of its first plan.
       - name: replans
@@ -111,8 +74,6 @@ models:
         description: Of that, what an earlier call was sent.
       - name: cross_stage_input_tokens
         description: Of that, what another stage was sent.
-      - name: duplicated_cost_usd
-        description: What the duplicated tokens cost, net of the cache.
       - name: calls_without_usage
         description: Answered calls that report no input tokens, and so are missing from its totals.
       - name: spans_with_dropped_attributes
@@ -125,13 +86,11 @@ unit_tests:
     description: A design with no planner takes its task's class from one that has. A health check is no run.
     model: runs
     given:
-      - input: ref('int_run_facts')
-        format: csv
-        rows: |
-          workload,experiment,trace_id,task_id,plan_steps,outcome,score,has_sign_of_agent,spans
-          w,e,planned,x,4,completed,0.4,true,3
-          w,e,fused,x,,completed,,true,3
-          w,e,health,,,completed,,false,1
+      - input: ref('int_traces')
+        rows:
+          - {trace_id: planned, plan_steps: 4, has_root: true, has_sign_of_agent: true, spans: 3, facts: {task_id: x, score: 0.4}}
+          - {trace_id: fused, has_root: true, has_sign_of_agent: true, spans: 3, facts: {task_id: x}}
+          - {trace_id: health, has_root: true, has_sign_of_agent: false, spans: 1, facts: {}}
       - input: ref('llm_calls')
         format: csv
         rows: |

@@ -5,20 +5,8 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [trace_id, span_id]}
     columns:
-      - name: trace_id
-        description: The trace.
-      - name: span_id
-        description: The span, within its trace.
-      - name: parent_span_id
-        description: The parent, or NULL for a root.
-      - name: name
-        description: The span's name.
       - name: ts
         description: The start.
-      - name: start_ns
-        description: The start, in nanoseconds since 1970.
-      - name: end_ns
-        description: The end, in nanoseconds since 1970.
       - name: duration_ms
         description: End minus start; NULL if that is negative, or over three years.
       - name: span_type

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from spanhouse.cli.group import say
 from spanhouse.output import write_records
-from spanhouse.pipeline.progress import Progress, ignore_progress
+from spanhouse.progress import Progress, ignore_progress
 
 if TYPE_CHECKING:
     from spanhouse.pipeline.build import BuildSummary

@@ -11,10 +11,10 @@ from spanhouse.pipeline.checks.data_tests import judge, run_data_test
 from spanhouse.pipeline.checks.results import TestResult
 from spanhouse.pipeline.load.inputs import check_paths
 from spanhouse.pipeline.load.load import LoadSummary, create_source_tables, load
-from spanhouse.pipeline.progress import Progress, ignore_progress
 from spanhouse.pipeline.run import fingerprints
 from spanhouse.pipeline.run.runner import Runner
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
+from spanhouse.progress import Progress, ignore_progress
 from spanhouse.project.execution import blaming
 from spanhouse.project.graph import Project
 from spanhouse.project.loader import load_project

@@ -10,13 +10,13 @@ from typing import Any
 import duckdb
 
 from spanhouse.db.connections import Connection, open_connection
-from spanhouse.db.quoting import quote
 from spanhouse.db.statements import single_read, tables_named
 from spanhouse.errors import BuildError, WarehouseError
 from spanhouse.project.files import ProjectFile, by_name, find_files
 from spanhouse.project.graph import Project
-from spanhouse.project.nodes import MATERIALIZATIONS, TRACED_SOURCES, Model
+from spanhouse.project.nodes import MATERIALIZATIONS, TRACED_SOURCES, Documentation, Model
 from spanhouse.project.properties import Properties, tags_of
+from spanhouse.project.seeds import find_models, seed_model
 from spanhouse.project.sql_errors import explain
 from spanhouse.project.templates import MACRO_HEADER, SOURCES, Templates
 from spanhouse.project.variables import resolve_vars
@@ -33,8 +33,8 @@ def load_project(
 ) -> Project:
     """`query` is ad-hoc text that may read vars too."""
     root = settings.root
-    model_files = by_name(find_files(root, ("models", "seeds"), (".sql", ".csv")))
     documents = {file: read_yaml(file) for file in find_files(root, ("models", "seeds", "tests"), (".yml", ".yaml"))}
+    model_files, added_rows = find_models(root, documents)
     analyses = by_name(find_files(root, ("sql",), (".sql",)))
     macro_files = find_files(root, ("macros",), (".sql",))
     test_files: list[ProjectFile] = []
@@ -54,7 +54,10 @@ def load_project(
         properties.read(file, document)
     for file in by_name(test_files).values():
         properties.add_singular(file)
-    models = {name: _model(name, file, templates, properties.configs.get(name)) for name, file in model_files.items()}
+    models = {
+        name: _model(name, file, templates, properties.configs.get(name), added_rows.get(name))
+        for name, file in model_files.items()
+    }
     tables = {*models, *SOURCES.values()}
     with open_connection() as connection:
         for model in models.values():
@@ -69,17 +72,19 @@ def load_project(
         settings, templates, _in_order(models), properties.docs, tests, properties.unit_tests, analyses, declared
     )
     _check_sliced(project)
+    _inherit_descriptions(project)
     return project
 
 
-def _model(name: str, file: ProjectFile, templates: Templates, from_yaml: Entry | None) -> Model:
+def _model(
+    name: str, file: ProjectFile, templates: Templates, from_yaml: Entry | None, added_rows: ProjectFile | None
+) -> Model:
     if not re.fullmatch(r"[a-z_]\w*", name, re.ASCII) or name in RESERVED_NAMES:
         rule = "is one of the store's own tables" if name in RESERVED_NAMES else "needs only letters, digits and _"
         raise WarehouseError(f"{file.label}: the name '{name}' {rule}. Rename the file.")
-    config = (from_yaml or Entry()).allow(MODEL_CONFIG)
     if file.path.suffix == ".csv":
-        sql = f"from read_csv({quote(file.path)}, header = true, hive_partitioning = false, sample_size = -1)"
-        return Model(name, file, "seed", sql, [], tags_of(config))
+        return seed_model(name, file, (from_yaml or Entry()).allow((*MODEL_CONFIG, "unique_key")), added_rows)
+    config = (from_yaml or Entry()).allow(MODEL_CONFIG)
     text = file.text
     rendered = templates.render(text, file.label)
     if rendered.config:
@@ -113,6 +118,15 @@ def _in_order(models: dict[str, Model]) -> dict[str, Model]:
         at = next((at for at, name in enumerate(cycle) if not models[name].file.is_built_in), 0)
         place = models[cycle[at]].file.locate(cycle[at + 1])
         raise WarehouseError(f"{place}: the models form a cycle: {' -> '.join(cycle)}. Remove one ref.") from None
+
+
+def _inherit_descriptions(project: Project) -> None:
+    """A column with no description takes that of the same name in the first input that has one."""
+    for model in project.models.values():
+        docs = project.docs.setdefault(model.name, Documentation())
+        for read in model.reads:
+            for column, text in project.docs.get(read, Documentation()).columns.items():
+                docs.columns[column] = docs.columns.get(column) or text
 
 
 def _check_sliced(project: Project) -> None:

@@ -10,9 +10,10 @@ from spanhouse.project.files import ProjectFile
 from spanhouse.project.nodes import DataTest, Documentation, UnitTest
 from spanhouse.project.templates import SOURCES, Templates
 from spanhouse.project.yaml_files import Entry
+from spanhouse.seeds import seed_rows
 
 TOP_KEYS = ("version", "models", "seeds", "sources", "unit_tests", "vars")
-TABLE_KEYS = ("name", "description", "columns", "tests", "data_tests", "flip_if", "meta")
+TABLE_KEYS = ("name", "description", "columns", "columns_from", "tests", "data_tests", "flip_if", "meta")
 TEST_CONFIG = ("severity", "where", "warn_if", "error_if", "fail_calc", "limit", "enabled", "tags", "meta")
 FRESHNESS_KEYS = ("freshness", "loaded_at_field")
 
@@ -64,6 +65,10 @@ class Properties:
     def _table(self, entry: Entry, name: str, reference: str) -> None:
         docs = self.docs.setdefault(name, Documentation())
         docs.description = entry.value("description", str, docs.description).strip()
+        if "columns_from" in entry:
+            # A built-in seed whose rows each name a column and describe it.
+            for row in seed_rows(entry.value("columns_from", str)):
+                docs.columns[next(iter(row.values()))] = row["description"]
         for generic, arguments in _listed_tests(entry):
             self._generic(generic, arguments, name, reference, None)
         for column in entry.entries("columns"):

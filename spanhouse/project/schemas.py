@@ -12,7 +12,7 @@ from spanhouse.store.raw import SCHEMAS
 
 
 def create_empty_tables(connection: Connection, project: Project, names: Iterable[str]) -> None:
-    """The sources, these models and all that they read. Seeds keep their rows."""
+    """The sources, these models and all that they read. Seeds keep their rows, as does what reads only seeds."""
     for table in SOURCES.values():
         if table in SCHEMAS:
             connection.register("no_rows", SCHEMAS[table].empty_table())
@@ -20,8 +20,10 @@ def create_empty_tables(connection: Connection, project: Project, names: Iterabl
         else:
             columns = ", ".join(f"{quote_name(name)} {kind}" for name, kind in COLUMNS[table].items())
             run(connection, f"create temporary table {table} ({columns})")
+    seeds = {model.name for model in project.models.values() if model.kind == "seed"}
     for model in project.upstream(names):
-        sql = model.sql if model.kind == "seed" else f"from ({model.sql}\n) limit 0"
+        keeps_rows = model.name in seeds or (model.reads and seeds.issuperset(model.reads))
+        sql = model.sql if keeps_rows else f"from ({model.sql}\n) limit 0"
         compute(connection, model.name, sql, model.file)
 
 

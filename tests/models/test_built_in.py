@@ -1,18 +1,24 @@
 """What the package promises of its own models, and the demo."""
 
+import re
 from pathlib import Path
 
 import pytest
 from kit import Folder
 
+from spanhouse.db.volatility import is_volatile
 from spanhouse.pipeline.checks.unit_tests import run_unit_tests
 from spanhouse.project import catalog
+from spanhouse.project.files import find_files
 from spanhouse.project.loader import load_project
 from spanhouse.project.nodes import TRACED_SOURCES
 from spanhouse.project.per_trace_rule import check_per_trace
+from spanhouse.project.yaml_files import read_yaml
 from spanhouse.settings import Settings
 
 PROJECT = load_project(Settings(None, Path()))
+# A numbered step, or one emitter's file, is tested through the model that it feeds.
+WHOLE_MODELS = {name for name in PROJECT.models if not re.search(r"__|_\d_", name)}
 
 
 def test_every_unit_test_passes():
@@ -23,19 +29,31 @@ def test_every_unit_test_passes():
 
 def test_every_model_with_a_rule_has_a_unit_test():
     tested = {test.model for test in PROJECT.unit_tests}
-    untested = {name for name, model in PROJECT.models.items() if model.kind != "seed"} - tested
-    assert untested == {"design_comparisons", "factor_effects"}  # Each only picks rows of int_comparisons.
+    untested = {name for name in WHOLE_MODELS if PROJECT.models[name].kind != "seed"} - tested
+    # Each of these only picks or lists rows.
+    assert untested == {"design_comparisons", "factor_effects", "stg_aliases"}
 
 
 def test_every_grain_is_tested():
-    assert set(PROJECT.models) - {test.reads[0] for test in PROJECT.tests if test.name.startswith("unique")} == set()
+    assert WHOLE_MODELS - {test.reads[0] for test in PROJECT.tests if test.name.startswith("unique")} == set()
 
 
-def test_every_public_column_is_described_and_no_other():
+def test_no_model_is_rebuilt_every_night_for_nothing():
+    assert [model.name for model in PROJECT.models.values() if model.kind != "seed" and is_volatile(model.sql)] == []
+
+
+def test_every_public_column_is_described():
     tables = catalog.public_tables(PROJECT)
     types = catalog.column_types(PROJECT, tables)
-    described = {table: {name for name, text in PROJECT.docs[table].columns.items() if text} for table in tables}
-    assert described == {table: set(types[table]) for table in tables}
+    assert [(t, column) for t in tables for column in types[t] if not PROJECT.docs[t].columns.get(column)] == []
+
+
+def test_no_description_is_of_a_column_that_is_gone():
+    documents = [read_yaml(file) for file in find_files(None, ("models",), (".yml",))]
+    entries = [entry for document in documents for key in ("models", "seeds") for entry in document.entries(key)]
+    types = catalog.column_types(PROJECT, PROJECT.models)
+    named = [(entry["name"], column["name"]) for entry in entries for column in entry.entries("columns")]
+    assert [(table, column) for table, column in named if column not in types[table]] == []
 
 
 @pytest.mark.parametrize(

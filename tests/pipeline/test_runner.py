@@ -97,6 +97,20 @@ def test_one_build_has_one_clock_and_what_reads_it_is_rebuilt(quick):
     ) == (True, True)
 
 
+def test_what_reads_the_clock_or_a_file_follows_it(quick):
+    quick.write("models/stamp.sql", "{{ config(materialized='table') }} select get_current_timestamp() as moment")
+    quick.write(
+        "models/looked_up.sql",
+        "{{ config(materialized='per_trace') }} "
+        "select trace_id, word from {{ ref('span_counts') }} join 'look.csv' on true",
+    )
+    quick.write("a.jsonl", run_of("a"))
+    for word in ("old", "new"):
+        quick.write("look.csv", f"word,number\n{word},1\n")
+        assert {"stamp", "looked_up"} <= built(quick.json("build", "a.jsonl", "--select", "stamp looked_up"))
+        assert quick.one("select word from looked_up") == word
+
+
 def test_open_readers_keep_their_snapshot_and_block_nothing(quick):
     quick.quick_build(quick.write("a.jsonl", run_of("a")))
     ours = spanhouse.connect(quick.store)

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
-from kit import run_of
+from kit import run_of, span
 
 from spanhouse.errors import WarehouseError
 from spanhouse.project.files import ProjectFile
@@ -166,6 +166,24 @@ def test_a_project_adds_to_and_replaces_what_is_built_in(folder):
     folder.write("seeds/teams.csv", "name,team\ncall,agents\n")
     folder.run("build", "--select", "owned")
     assert folder.one("select team from owned") == "AGENTS"
+
+
+def test_a_project_adds_aliases_and_roles_without_copying_the_seeds(folder):
+    folder.write("seeds/attribute_aliases.csv", "field,key\nstage,acme.step\n")
+    folder.write("seeds/span_roles.csv", "matches,value,role\nname,Acme.Ask,llm\nkind,retriever,tool\n")
+    asked = span("a", "acme.ask", attributes={"acme.step": "ask"})
+    fetched = span("b", "fetch", attributes={"openinference.span.kind": "RETRIEVER", "stage.name": "built in"})
+    folder.run("build", folder.write("a.jsonl", [asked, fetched]), "--select", "spans attribute_aliases")
+    assert folder.rows("select span_type, stage from spans order by 1") == [("llm", "ask"), ("tool", "built in")]
+
+    folder.write("seeds/attribute_aliases.csv", "field,key\nstaeg,acme.step\n")
+    refused = folder.run("build", "--select", "attribute_aliases", status=1).stderr
+    assert "aliases_name_known_fields" in refused and "staeg" in refused
+
+
+def test_a_column_inherits_its_description(folder):
+    folder.write("models/mine.sql", "select design from {{ ref('design_summary') }}")
+    assert "a topology or a prompt version" in folder.run("describe", "mine").stdout
 
 
 def test_init_writes_a_project_that_works_and_overwrites_nothing(folder):

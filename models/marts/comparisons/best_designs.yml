@@ -6,12 +6,6 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
-      - name: workload
-        description: The job being done.
-      - name: experiment
-        description: The evaluation that the runs belong to, or `production`.
-      - name: design
-        description: "The arm: a topology or a prompt version."
       - name: cost_rank
         description: 1 for the cheapest.
       - name: cost_per_thousand_runs_usd
@@ -26,10 +20,6 @@ models:
         description: Tasks shared with it; NULL for the best itself.
       - name: difference
         description: The paired difference from it.
-      - name: ci_low
-        description: Lower end of the 95% interval. NULL with fewer than two tasks.
-      - name: ci_high
-        description: Upper end of the 95% interval.
 
 unit_tests:
   - name: the_cheapest_that_is_not_worse_comes_first

@@ -6,10 +6,6 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, metric]}
     columns:
-      - name: workload
-        description: The job being done.
-      - name: experiment
-        description: The evaluation that the runs belong to, or `production`.
       - name: metric
         description: "`score`, `input_tokens` (the mean) or `latency_p95`."
       - name: per_boundary

@@ -6,14 +6,8 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, baseline, design]}
     columns:
-      - name: workload
-        description: The job being done.
-      - name: experiment
-        description: The evaluation that the runs belong to, or `production`.
       - name: baseline
         description: The other design.
-      - name: design
-        description: "The arm: a topology or a prompt version."
       - name: tasks
         description: Tasks on which both issued a result. Of several trials, the commonest result counts.
       - name: disagreements

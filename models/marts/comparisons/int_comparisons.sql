@@ -1,8 +1,13 @@
 -- One row per pair of arms, in both orders, and metric: the paired difference, its 95% interval and the verdict.
 {{ config(materialized='table') }}
 
-with differences as (
-    select * from {{ ref('int_task_differences') }} where not starts_with(metric, 'latency_p')
+with metrics as (
+    select metric, if(better = 'higher', 1, -1) as better, unit = 'share' as is_share, percentile is null as is_mean
+    from {{ ref('comparison_metrics') }}
+),
+
+differences as (
+    select * from {{ ref('int_task_differences') }} where metric in (select metric from metrics where is_mean)
 ),
 
 means as (
@@ -34,12 +39,6 @@ intervals as (
     from {{ ref('int_percentile_differences') }}
 ),
 
-metrics as (
-    select unnest(['score', 'completion']) as metric, 1 as better
-    union all
-    select unnest(['cost_usd', 'input_tokens', 'wall_seconds', 'latency_p50', 'latency_p95', 'latency_p99']), -1
-),
-
 oriented as (
     select
         contrasts.* replace (if(flip = 1, baseline, level) as baseline, if(flip = 1, level, baseline) as level),
@@ -59,11 +58,24 @@ oriented as (
     cross join (values (1), (-1)) as orders (flip)
     left join intervals using (contrast_id, metric)
     left join {{ ref('int_flip_tests') }} using (contrast_id, metric)
-    where kind != 'class' or not starts_with(metric, 'latency_p')
+    where kind != 'class' or is_mean
 )
 
 select
-    * exclude (contrast_id, is_confounded, better, direction, is_bounded),
+    workload,
+    experiment,
+    kind,
+    subject,
+    baseline,
+    level,
+    metric,
+    tasks,
+    baseline_value,
+    design_value,
+    difference,
+    ci_low,
+    ci_high,
+    detectable_difference,
     case
         when is_confounded then 'confounded'
         when (ci_low > 0 and direction = 1) or (ci_high < 0 and direction = -1)
@@ -73,8 +85,8 @@ select
     case
         when not is_bounded then null
         -- Tasks that all agree give an interval of no width, yet so few may all have missed a kind that fails.
-        when better = 1 then greatest(-ci_low, 1 - pow(0.025, 1 / nullif(tasks, 0)) * (1 + difference))
-        else ci_high
+        when is_share and better = 1 then greatest(-ci_low, 1 - pow(0.025, 1 / nullif(tasks, 0)) * (1 + difference))
+        else if(better = 1, -ci_low, ci_high)
     end as worst_loss
 from oriented
 order by workload, experiment, kind, subject, baseline, level, metric

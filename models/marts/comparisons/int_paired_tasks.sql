@@ -1,6 +1,6 @@
 -- One row per contrast and task that both of its arms ran. Trials are averaged first, and then cells.
 {{ config(materialized='table') }}
-{%- set metrics = ['score', 'completion', 'cost_usd', 'input_tokens', 'wall_seconds'] %}
+{%- set metrics = seed_rows('comparison_metrics') | rejectattr('percentile') | map(attribute='metric') | list %}
 
 with cells as (
     select

@@ -1,7 +1,9 @@
 -- One row per contrast and latency percentile, with its interval from a bootstrap over tasks.
 -- A percentile is of runs, not of tasks' means: averaging trials first would smooth away the tail that it is there to show.
 {{ config(materialized='table') }}
-{%- set fractions = '[0.5, 0.95, 0.99]::decimal(3, 2)[]' %}
+{%- set percentiles = seed_rows('comparison_metrics') | selectattr('percentile') | list %}
+{%- set fractions = percentiles | map(attribute='percentile') | list | literal ~ '::decimal(5, 4)[]' %}
+{%- set places = 'generate_series(1, ' ~ percentiles | length ~ ')' %}
 {#- Past this many runs, each draw takes fewer tasks and its spread is scaled down to match. #}
 {%- set most_runs_per_draw = 2000 %}
 
@@ -51,7 +53,7 @@ draws as (
 
 spreads as (
     select contrast_id, place, quantile_cont(after[place] - before[place], [0.025, 0.975]) as bounds
-    from (select contrast_id, before, after, unnest([1, 2, 3]) as place from draws)
+    from (select contrast_id, before, after, unnest({{ places }}) as place from draws)
     group by contrast_id, place
 ),
 
@@ -60,7 +62,7 @@ observed as (
         contrast_id,
         tasks,
         sqrt(drawn / tasks) as scale,
-        unnest([1, 2, 3]) as place,
+        unnest({{ places }}) as place,
         unnest({{ fractions }}) as fraction,
         unnest(list_aggregate(baseline, 'quantile_disc', {{ fractions }})) as baseline_value,
         unnest(list_aggregate(level, 'quantile_disc', {{ fractions }})) as level_value,
@@ -70,7 +72,7 @@ observed as (
 
 select
     contrast_id,
-    'latency_p' || (fraction * 100)::integer as metric,
+    {{ percentiles | map(attribute='metric') | list | literal }}[place] as metric,
     fraction,
     tasks,
     baseline_value,

@@ -7,7 +7,7 @@ with tasks as (
 ),
 
 figures as (
-    {%- for metric in ['score', 'completion', 'cost_usd', 'input_tokens', 'wall_seconds'] %}
+    {%- for metric in seed_rows('comparison_metrics') | rejectattr('percentile') | map(attribute='metric') %}
     select
         contrast_id,
         task_id,
@@ -29,4 +29,6 @@ figures as (
     ) using (contrast_id)
 )
 
-select *, round(level_value - baseline_value, 12) as difference from figures where difference is not null
+select contrast_id, task_id, metric, baseline_value, level_value, round(level_value - baseline_value, 12) as difference
+from figures
+where difference is not null

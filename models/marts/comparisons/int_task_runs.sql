@@ -1,6 +1,7 @@
 -- One row per run of a task, with what comparisons need and no more.
 -- Its order is fixed, so a night of unpaired runs leaves it the same to the byte and no comparison is redone.
 {{ config(materialized='table') }}
+{%- set means = seed_rows('comparison_metrics') | rejectattr('percentile') | list %}
 
 with runs as (
     select
@@ -52,12 +53,9 @@ select
     factors,
     coalesce(class, {{ class_of('held_out.plan_steps') }}, task_class) as held_out_class,
     result,
-    score,
-    coalesce(outcome = 'completed', false)::integer as completion,
-    cost_usd,
-    -- A total that lacks a call would make its design look cheaper.
-    if(calls_without_usage > 0, null, input_tokens) as input_tokens,
-    wall_seconds
+    {%- for row in means %}
+    {{ row.run_value }} as {{ row.metric }},
+    {%- endfor %}
 from runs
 left join held_out using (workload, experiment, task_id, repeat)
 order by workload, experiment, task_id, design, trace_id

@@ -5,14 +5,6 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design, stage]}
     columns:
-      - name: workload
-        description: The job being done.
-      - name: experiment
-        description: The evaluation that the runs belong to, or `production`.
-      - name: design
-        description: "The arm: a topology or a prompt version."
-      - name: stage
-        description: The stage.
       - name: cost_share
         description: Share of the design's cost.
         data_tests:

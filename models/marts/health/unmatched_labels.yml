@@ -6,20 +6,12 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [load_id, position]}
     columns:
-      - name: load_id
-        description: The load of one file, in order.
       - name: file
         description: The label file.
       - name: position
         description: The row's place in it.
-      - name: trace_id
-        description: The trace.
       - name: task_id
         description: The task that it names.
-      - name: design
-        description: "The arm: a topology or a prompt version."
-      - name: experiment
-        description: The evaluation that the runs belong to, or `production`.
       - name: flag_id
         description: The flag, within its run.
       - name: reason

@@ -5,14 +5,6 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design, model, reason]}
     columns:
-      - name: workload
-        description: The job being done.
-      - name: experiment
-        description: The evaluation that the runs belong to, or `production`.
-      - name: design
-        description: "The arm: a topology or a prompt version."
-      - name: model
-        description: The model that answered, or else the one asked for.
       - name: reason
         description: "`no price` or `no usage`."
       - name: calls

@@ -12,12 +12,6 @@ models:
         min_runs: 100
         severity: warn
     columns:
-      - name: workload
-        description: The job being done.
-      - name: experiment
-        description: The evaluation that the runs belong to, or `production`.
-      - name: design
-        description: "The arm: a topology or a prompt version."
       - name: runs
         description: Runs counted.
       - name: replanned_runs

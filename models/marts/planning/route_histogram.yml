@@ -5,12 +5,6 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design, route]}
     columns:
-      - name: workload
-        description: The job being done.
-      - name: experiment
-        description: The evaluation that the runs belong to, or `production`.
-      - name: design
-        description: "The arm: a topology or a prompt version."
       - name: route
         description: The branch taken.
       - name: runs

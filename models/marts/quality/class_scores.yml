@@ -5,12 +5,6 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design, task_class]}
     columns:
-      - name: workload
-        description: The job being done.
-      - name: experiment
-        description: The evaluation that the runs belong to, or `production`.
-      - name: design
-        description: "The arm: a topology or a prompt version."
       - name: task_class
         description: >
           `run.class`, or `1`, `2` or `3+` by the task's commonest first plan. It says what the planner did, not what

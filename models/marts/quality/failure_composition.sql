@@ -16,7 +16,14 @@ with classes as (
 )
 
 select
-    classes.*,
+    workload,
+    experiment,
+    design,
+    failure_class,
+    classes.runs,
+    severity,
+    silent_runs,
+    classes.rework_hours,
     classes.runs / sum(classes.runs) over (partition by workload, experiment, design) as share,
     classes.runs / designs.runs as ceiling_gain
 from classes

@@ -6,14 +6,6 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design, failure_class]}
     columns:
-      - name: workload
-        description: The job being done.
-      - name: experiment
-        description: The evaluation that the runs belong to, or `production`.
-      - name: design
-        description: "The arm: a topology or a prompt version."
-      - name: failure_class
-        description: The class of failure.
       - name: runs
         description: Runs that did not succeed.
       - name: severity

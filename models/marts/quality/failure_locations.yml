@@ -6,12 +6,6 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design, failure_stage]}
     columns:
-      - name: workload
-        description: The job being done.
-      - name: experiment
-        description: The evaluation that the runs belong to, or `production`.
-      - name: design
-        description: "The arm: a topology or a prompt version."
       - name: failure_stage
         description: The stage, or a boundary written `draft>review`; NULL where unknown.
       - name: is_boundary

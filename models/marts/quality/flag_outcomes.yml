@@ -8,12 +8,6 @@ models:
       - expression_is_true:
           arguments: {expression: "changed <= raised"}
     columns:
-      - name: workload
-        description: The job being done.
-      - name: experiment
-        description: The evaluation that the runs belong to, or `production`.
-      - name: design
-        description: "The arm: a topology or a prompt version."
       - name: kind
         description: The kind of flag.
       - name: raised
@@ -38,8 +32,6 @@ models:
         description: True positives over those and the missed cases.
       - name: stage
         description: The stage that raised most of them.
-      - name: runs
-        description: The design's runs.
       - name: days
         description: The period that those runs cover.
       - name: value_per_year

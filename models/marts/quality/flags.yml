@@ -5,8 +5,6 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [trace_id, flag_id, kind]}
     columns:
-      - name: trace_id
-        description: The trace.
       - name: flag_id
         description: The flag, within its run.
       - name: kind

@@ -57,7 +57,14 @@ chances as (
 )
 
 select
-    * exclude (own, others, by_chance),
+    workload,
+    experiment,
+    design,
+    field,
+    labeller,
+    other_labeller,
+    items,
+    agreed,
     agreed / items as agreement_rate,
     {{ safe_divide('agreed / items - by_chance', '1 - by_chance') }} as kappa
 from chances

@@ -1,9 +1,7 @@
 -- One row per row of a label file, numbered so that the later label has the higher number.
 {{ config(materialized='table') }}
-{%- set keys = ['task_id', 'design', 'experiment', 'trial', 'workload'] %}
-{%- set facts = keys + [
-    'outcome', 'score', 'class', 'failure_class', 'failure_stage', 'route', 'result', 'enqueued_at'
-] %}
+{%- set facts = seed_rows('run_facts') | map(attribute='fact') | list %}
+{%- set keys = seed_rows('run_facts') | selectattr('names_run', '==', 'true') | map(attribute='fact') | list %}
 
 select
     row_number() over (order by coalesce(labelled_at, loaded_by), load_id, position) as label_number,

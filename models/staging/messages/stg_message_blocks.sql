@@ -109,5 +109,5 @@ select
         part.function_call.id, part.function_response.id, message_call_id
     ) as tool_call_id
 from parts
-union all by name
-from {{ ref('stg_flattened_blocks') }}
+union all
+select trace_id, span_key, direction, position, role, kind, text, tool, tool_call_id from {{ ref('stg_flattened_blocks') }}

@@ -1,14 +1,22 @@
 seeds:
   - name: span_roles
-    description: One row per kind, span name or tool name that says what a span is.
+    description: >
+      One row per word that tells what a span is. A project's seed of this name adds to these rows.
+    config:
+      unique_key: [matches, value]
     data_tests:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [matches, value]}
-          config: {severity: warn}
     columns:
       - name: matches
-        description: "`kind`, `name` or `tool`."
+        description: What the word is held against, which is the span's `kind` or operation, its `name`, or its `tool`.
+        data_tests:
+          - accepted_values:
+              arguments: {values: [kind, name, tool]}
       - name: value
-        description: The text to match, in lower case.
+        description: The word. Letter case does not matter.
       - name: role
-        description: "`llm`, `embedding`, `tool`, `agent`, `plan`, `handoff`, `retriever` or `chain`."
+        description: What such a span is.
+        data_tests:
+          - accepted_values:
+              arguments: {values: [llm, embedding, tool, agent, plan, handoff, retriever, chain]}

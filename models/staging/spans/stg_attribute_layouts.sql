@@ -2,6 +2,8 @@
 -- An emitter writes few such lists, so aliases are matched once a list and not once a span.
 -- A row depends on its list alone, so sharing rows between traces is safe.
 {{ config(materialized='ephemeral', check_per_trace=false) }}
+{%- set fields = seed_rows('span_fields') %}
+{%- set text_fields = fields | selectattr('holds', '==', 'text') | map(attribute='field') | list %}
 
 with layouts as (
     select hash(map_keys(attributes)) as layout, any_value(map_keys(attributes)) as keys
@@ -35,7 +37,7 @@ known_keys as (
         aliases.priority,
         aliases.is_apart
     from keys
-    inner join ({{ aliases() }}) as aliases
+    inner join {{ ref('stg_aliases') }} as aliases
         on keys.key = aliases.key or {{ matches_alias('keys.bare_key', 'aliases.key') }}
 ),
 
@@ -54,19 +56,19 @@ fields as (
 
 select
     layout,
-    {%- for field in span_fields().split() %}
+    {%- for field in fields | rejectattr('holds', '==', 'many') | map(attribute='field') %}
     min(position) filter (field = '{{ field }}') as {{ field }}_at,
     {%- endfor %}
     -- The total and its parts must come from one convention before they can be added.
     count(*) filter (is_apart and field = 'input_tokens') > 0
-        and count(*) filter (is_apart and starts_with(field, 'cache_')) > 0 as is_cache_apart,
-    count(*) filter (is_apart and field in ('output_tokens', 'reasoning_tokens')) = 2 as is_reasoning_apart,
+        and count(*) filter (is_apart and starts_with(field, 'cache_')) > 0 as excludes_cache,
+    count(*) filter (is_apart and field in ('output_tokens', 'reasoning_tokens')) = 2 as excludes_reasoning,
     count(*) filter (is_apart and field = 'input_tokens') > 0 as is_input_a_bucket,
     any_value(positions) filter (field = 'flattened') as flattened_at,
     any_value(positions) filter (field = 'annotation') as annotations_at,
     list({name: field[5:], position: position, priority: priority}) filter (starts_with(field, 'run.')) as facts_at,
     flatten(
-        list(positions) filter (field in {{ (text_fields().split() + ['flattened', 'other_text']) | literal }})
+        list(positions) filter (field in {{ (text_fields + ['flattened', 'other_text']) | literal }})
     ) as text_at
 from layouts
 left join fields using (layout)

@@ -35,7 +35,7 @@ resource_facts as (
         entries.value,
         aliases.priority
     from resource_entries as entries
-    inner join ({{ aliases() }}) as aliases
+    inner join {{ ref('stg_aliases') }} as aliases
         on starts_with(aliases.field, 'run.') and {{ matches_alias('entries.key', 'aliases.key') }}
 ),
 

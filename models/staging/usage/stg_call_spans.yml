@@ -18,7 +18,7 @@ unit_tests:
       - input: ref('stg_spans')
         format: csv
         rows: |
-          span_id,role,input_tokens,output_tokens,total_tokens,cache_read_tokens,reasoning_tokens,is_cache_apart
+          span_id,role,input_tokens,output_tokens,total_tokens,cache_read_tokens,reasoning_tokens,excludes_cache
           included,llm,100,20,120,60,5,
           known,llm,100,20,,60,,true
           exceeds,llm,10,20,,60,30,

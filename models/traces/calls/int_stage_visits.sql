@@ -2,7 +2,7 @@
 {{ config(materialized='ephemeral') }}
 
 with tree as (
-    select span_key, stage, is_root from {{ ref('int_span_tree') }}
+    select span_key, stage from {{ ref('int_span_tree') }}
 ),
 
 visits as (
@@ -10,7 +10,6 @@ visits as (
         spans.trace_id,
         spans.span_key,
         spans.span_id,
-        spans.parent_span_key,
         spans.start_ns,
         spans.end_ns,
         spans.span_input,
@@ -42,7 +41,14 @@ wrappers as (
 )
 
 select
-    visits.* exclude (span_output),
+    visits.trace_id,
+    visits.span_key,
+    visits.span_id,
+    visits.start_ns,
+    visits.end_ns,
+    visits.stage,
+    visits.outer_stage,
+    visits.span_input,
     coalesce(visits.span_output, last_replies.reply) as output,
     (visits.trace_id, visits.stage) in (select (trace_id, stage) from wrappers where stage is not null) as is_wrapper
 from visits

@@ -11,14 +11,14 @@ unit_tests:
     description: Two scopes saw one failure, and two spans share a response id. The first to start keeps its place.
     model: int_trace_calls
     given:
-      - input: ref('int_innermost_calls')
+      - input: ref('int_calls_3_filled')
         format: csv
         rows: |
-          trace_id,span_id,span_key,start_ns,end_ns,scope_name,is_error,response_id,input_tokens,has_twin
-          t,a,1,0,10,outer,true,,,false
-          t,b,2,1,9,inner,true,,,false
-          t,c,3,20,30,outer,false,r1,,false
-          t,d,4,21,29,inner,false,r1,50,false
+          trace_id,span_id,span_key,start_ns,end_ns,scope_name,is_error,response_id,input_tokens
+          t,a,1,0,10,outer,true,,
+          t,b,2,1,9,inner,true,,
+          t,c,3,20,30,outer,false,r1,
+          t,d,4,21,29,inner,false,r1,50
     expect:
       format: csv
       rows: |

@@ -58,5 +58,16 @@ measured as (
     from sequences
 )
 
-select trace_id, place, about.*, repeated.earlier as duplicated_chars, repeated.elsewhere as cross_stage_chars
+select
+    trace_id,
+    about.span_key,
+    place,
+    about.call_number,
+    about.stage,
+    about.kind,
+    about.is_readable,
+    about.chars,
+    about.digest,
+    repeated.earlier as duplicated_chars,
+    repeated.elsewhere as cross_stage_chars
 from measured

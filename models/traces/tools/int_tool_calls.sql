@@ -17,8 +17,12 @@ tool_spans as (
         spans.role
     from {{ ref('stg_spans') }} as spans
     inner join {{ ref('int_span_tree') }} as tree using (span_key)
+    left join {{ ref('int_tree_3_walk') }} as walk using (span_key)
     -- Two instrumentations may each wrap the one execution.
-    where spans.tool is not null and not tree.repeats_tool
+    anti join {{ ref('stg_spans') }} as wrappers
+        on walk.tool_span_key_above = wrappers.span_key and spans.tool = wrappers.tool
+        and (spans.name, spans.scope_name) is distinct from (wrappers.name, wrappers.scope_name)
+    where spans.tool is not null
 ),
 
 parts as (

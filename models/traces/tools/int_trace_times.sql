@@ -1,6 +1,6 @@
 -- One row per trace with a usable clock: when it ran, and for how much of that a model or a tool was at work.
 {{ config(materialized='ephemeral') }}
-{%- set reach_ns = (var('max_run_days') * 86400 * 1000000000) | int %}
+{%- set reach_ns = days_ns(var('max_run_days')) %}
 
 with spans as (
     select trace_id, start_ns, end_ns, parent_span_id from {{ ref('stg_spans') }} where start_ns <= end_ns
@@ -61,6 +61,6 @@ totals as (
     group by trace_id
 )
 
-select extents.*, coalesce(totals.model_ns, 0) as model_ns, coalesce(totals.tool_ns, 0) as tool_ns
+select trace_id, start_ns, end_ns, coalesce(totals.model_ns, 0) as model_ns, coalesce(totals.tool_ns, 0) as tool_ns
 from extents
 left join totals using (trace_id)

@@ -1,7 +1,6 @@
 models:
   - name: int_span_tree
-    description: >
-      One row per span, with what it inherits from the spans above it: its stage, its agent, and the calls around it.
+    description: One row per span, with its stage, its agent and its place in the trace.
     data_tests:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [span_key]}

@@ -9,9 +9,9 @@ from spanhouse.db.connections import run
 from spanhouse.db.quoting import quote
 from spanhouse.errors import WarehouseError
 from spanhouse.pipeline.load.inputs import STANDARD_INPUT, InputFile, check_paths, find_inputs
-from spanhouse.pipeline.progress import Progress, ignore_progress
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.pipeline.workers.pool import Workers
+from spanhouse.progress import Progress, ignore_progress
 from spanhouse.settings import Settings
 from spanhouse.store.health import find_faults, mend_sources
 from spanhouse.store.journal import COLUMNS, append_rows, scan_ingested

@@ -8,9 +8,9 @@ from pathlib import Path
 import pyarrow as pa
 
 from spanhouse.db.connections import run
-from spanhouse.pipeline.progress import Progress
 from spanhouse.pipeline.run.slices import SliceJob, SliceResult, run_slice
 from spanhouse.pipeline.workers.pool import Workers
+from spanhouse.progress import Progress
 from spanhouse.project.graph import Project
 from spanhouse.project.nodes import TRACED_SOURCES, DataTest
 from spanhouse.store.files import compact, drop_rows

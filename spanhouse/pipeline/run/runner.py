@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from spanhouse.db.connections import run
 from spanhouse.db.quoting import quote_name
 from spanhouse.db.volatility import freeze_clock
-from spanhouse.pipeline.progress import Progress
 from spanhouse.pipeline.run import fingerprints
 from spanhouse.pipeline.workers.pool import Workers
+from spanhouse.progress import Progress
 from spanhouse.project.execution import blaming, compute
 from spanhouse.project.files import ProjectFile
 from spanhouse.project.graph import Project

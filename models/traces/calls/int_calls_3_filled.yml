@@ -1,5 +1,5 @@
 models:
-  - name: int_innermost_calls
+  - name: int_calls_3_filled
     description: >
       One row per call as far as nesting can tell: the innermost span with usage, filled in from the spans around it.
     data_tests:
@@ -9,7 +9,7 @@ models:
 unit_tests:
   - name: the_innermost_usage_counts_and_borrows_the_model
     description: The agent and the wrapper repeat the 100. The call under the tool is unrelated, and counts too.
-    model: int_innermost_calls
+    model: int_calls_3_filled
     given:
       - input: ref('stg_spans')
         format: csv

@@ -1,0 +1,3 @@
+{% macro days_ns(days) -%}
+    {{ (days * 86400 * 1000000000) | int }}
+{%- endmacro %}

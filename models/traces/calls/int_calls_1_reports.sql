@@ -1,0 +1,50 @@
+-- One row per span that is a model call or reports usage, with the reports around it and whether it holds text.
+{{ config(materialized='ephemeral') }}
+
+with captured as (
+    select
+        span_key,
+        any_value(span_key) filter (direction = 'input' and position.section > 0) as input_span_key,
+        any_value(span_key) filter (direction = 'output') as reply_span_key
+    from {{ ref('stg_message_blocks') }}
+    group by span_key
+),
+
+roles as (
+    select span_key, role, coalesce(role in ('tool', 'handoff', 'embedding'), false) as is_tool from {{ ref('stg_spans') }}
+)
+
+select
+    calls.trace_id,
+    calls.span_id,
+    span_key,
+    calls.start_ns,
+    calls.end_ns,
+    calls.scope_name,
+    calls.is_error,
+    calls.is_llm,
+    calls.has_usage,
+    calls.input_tokens,
+    {%- for field in call_fields().split() %}
+    calls.{{ field }},
+    {%- endfor %}
+    captured.input_span_key,
+    captured.reply_span_key,
+    tree.stage,
+    tree.agent_span_key,
+    walk.outermost_model_span_key,
+    -- The report that wraps this one, with no tool or agent in between.
+    case when not is_tool and role is distinct from 'agent' then nullif(walk.reporter_span_key_above, 0) end as wrapper_span_key,
+    -- The nearest usage above. Its total leaves out embeddings, the calls inside tools and, if it is a call's
+    -- own, those of an agent that the call handed over to.
+    walk.usage_span_key_above as parent_usage_span_key,
+    coalesce(
+        is_tool or walk.has_tool_since_usage_above
+            or (walk.is_usage_of_call_above and (role = 'agent' or walk.has_agent_since_usage_above)),
+        false
+    ) as is_outside_parent_usage
+from {{ ref('stg_call_spans') }} as calls
+inner join roles using (span_key)
+inner join {{ ref('int_span_tree') }} as tree using (span_key)
+left join {{ ref('int_tree_3_walk') }} as walk using (span_key)
+left join captured using (span_key)
