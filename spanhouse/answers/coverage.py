@@ -1,15 +1,41 @@
 """`spanhouse coverage`: what the data can answer, and what would unlock the rest."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from spanhouse.answers.tables import open_tables
 from spanhouse.db.connections import records
 from spanhouse.db.quoting import quote
-from spanhouse.store.reading import open_published
+from spanhouse.wording import percent_of
+
+READS = {
+    "coverage": "workload analysis position runs answerable_runs unlock",
+    "unpriced_models": "workload model reason calls",
+    "unmatched_labels": "file reason",
+    "windowed_runs": "workload has_root spans_with_dropped_attributes unreadable_facts",
+}
+NO_RUNS = "There are no runs: no trace has a model call, a tool call, a plan, a stage or a run.* attribute."
+
+Record = dict[str, Any]
 
 
-def gather_coverage(store: Path, workload: str | None) -> dict[str, list[dict[str, Any]]]:
-    connection = open_published(store, "coverage", "unpriced_models", "unmatched_labels", "windowed_runs")
+@dataclass
+class Coverage:
+    analyses: list[Record]
+    unpriced_models: list[Record]
+    damaged_runs: list[Record]
+    unmatched_labels: list[Record]
+
+    def worded_analyses(self) -> list[tuple[str, str, str]]:
+        """Each analysis, the share of runs that can answer it, and what would unlock the rest."""
+        return [
+            (row["analysis"], percent_of(row["answerable_runs"], row["runs"]), row["unlock"]) for row in self.analyses
+        ]
+
+
+def gather_coverage(store: Path, workload: str | None) -> Coverage:
+    connection = open_tables(store, READS)
     where = f"where workload = {quote(workload)}" if workload else ""
     queries = {
         "analyses": f"""
@@ -26,4 +52,4 @@ def gather_coverage(store: Path, workload: str | None) -> dict[str, list[dict[st
             from windowed_runs {where}""",
         "unmatched_labels": "select file, reason, count(*) as labels from unmatched_labels group by all order by all",
     }
-    return {name: records(connection, sql) for name, sql in queries.items()}
+    return Coverage(**{name: records(connection, sql) for name, sql in queries.items()})

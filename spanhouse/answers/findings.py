@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from spanhouse.db.connections import records, run
+from spanhouse.answers.tables import published_columns
+from spanhouse.db.connections import records
 from spanhouse.store.reading import open_views
 from spanhouse.store.views import Views
 
@@ -17,15 +18,16 @@ def read_findings(views: Views, count: int) -> list[dict[str, Any]]:
     if "findings" not in views.tables:
         return []
     views.need(["findings"])
-    present = {name.lower() for name, *_ in run(views.connection, "describe findings")}
+    present = published_columns(views.connection, "findings")
     if "headline" not in present:
         return []
     kinds = dict.fromkeys(TEXTS, "varchar") | dict.fromkeys(NUMBERS, "double")
     columns = [f"try_cast({name if name in present else 'null'} as {kind}) as {name}" for name, kind in kinds.items()]
+    order = "order by rank" if "rank" in present else ""
     return records(
         views.connection,
         f"""select {", ".join(columns)}, count(*) over () as total from findings where headline is not null
-        {"order by rank" * ("rank" in present)} limit {count}""",
+        {order} limit {count}""",
     )
 
 
@@ -34,6 +36,8 @@ def place_of(finding: dict[str, Any]) -> str:
 
 
 def top_findings(store: Path, count: int = 3) -> list[str]:
+    """Each as one line: its place, if it has one, and its headline."""
     views = open_views(store)
     with views.connection:
-        return [": ".join(filter(None, (place_of(row), row["headline"]))) for row in read_findings(views, count)]
+        findings = read_findings(views, count)
+    return [f"{place}: {row['headline']}" if (place := place_of(row)) else row["headline"] for row in findings]

@@ -1,28 +1,63 @@
 """Ad-hoc queries: SQL, Jinja or a saved analysis in, rows out, and nothing in the store changed."""
 
 import re
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from spanhouse.db.connections import run
+from spanhouse.answers.jinja_in_sql import as_template
+from spanhouse.db.connections import Connection, resolve_limits, run
 from spanhouse.db.quoting import quote_name
 from spanhouse.db.statements import as_subquery, single_read
 from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.functions.registry import provide_functions
-from spanhouse.output import WRITERS, printable, replacing
 from spanhouse.settings import Settings
+from spanhouse.store.reading import open_views
 from spanhouse.store.views import Views
+
+if TYPE_CHECKING:
+    from pyarrow import RecordBatchReader
+
+    from spanhouse.project.graph import Project
 
 EXPLAIN = re.compile(r"\s*explain(\s+analyze)?\s", re.IGNORECASE)
 # SQL that asks what tables there are, and so needs them all.
 CATALOG_WORDS = {"show", "information_schema", "duckdb_views", "duckdb_columns", "query_table"}
-FORMAT_BY_SUFFIX = {".csv": "csv", ".json": "json", ".md": "markdown", ".parquet": "parquet"}
+ROWS_PER_FETCH = 2048
+
+
+@dataclass
+class Result:
+    """A query that runs as its rows are read, so that they need not fit in memory."""
+
+    connection: Connection
+    sql: str
+
+    def rows(self) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
+        """The columns' names, and the rows."""
+        cursor = self.connection.execute(self.sql)
+        chunks = iter(lambda: cursor.fetchmany(ROWS_PER_FETCH), [])
+        return [column[0] for column in cursor.description], (row for chunk in chunks for row in chunk)
+
+    def batches(self) -> "RecordBatchReader":
+        return self.connection.sql(self.sql).to_arrow_reader()
+
+
+@dataclass
+class Plan:
+    """The answer to EXPLAIN."""
+
+    text: str
+
+
+def open_querier(
+    settings: Settings, variables: Mapping[str, Any], unpublished: bool, threads: int | None, memory_limit: str | None
+) -> "Querier":
+    limits = resolve_limits(threads, memory_limit) if threads or memory_limit else None
+    return Querier(settings, open_views(settings.store, unpublished, limits), variables)
 
 
 @dataclass
@@ -31,56 +66,56 @@ class Querier:
     views: Views
     variables: Mapping[str, Any]
 
-    def write(self, text: str, form: str | None, output: Path | None = None, label: str = "query") -> None:
-        form = form or FORMAT_BY_SUFFIX.get(output.suffix.lower() if output else "", "table")
-        if form == "parquet" and not output and sys.stdout.isatty():
-            raise WarehouseError("Parquet is not for a terminal. Pass --output FILE.")
+    @contextmanager
+    def answer(self, text: str, label: str = "query") -> Iterator[Result | Plan]:
+        """Read the rows within the block: a query can fail at any of them, and its error is explained here."""
         sql = self._resolve(text, label)
-        with self._explaining_errors(sql):
-            explain = found[0] if (found := EXPLAIN.match(sql)) else ""
-            checked = self._checked(sql.removeprefix(explain))
-            if explain:
-                sys.stdout.write(printable(run(self.views.connection, explain + checked)[0][1], keep="\n") + "\n")
-            elif output:
-                with (
-                    replacing(output, self.settings.store) as draft,
-                    draft.open("w", encoding="utf-8", newline="") as out,
-                ):
-                    self._write_rows(checked, form, out)
+        try:
+            if explain := EXPLAIN.match(sql):
+                yield Plan(run(self.views.connection, explain[0] + self._checked(sql[explain.end() :]))[0][1])
             else:
-                self._write_rows(checked, form, sys.stdout)
+                yield Result(self.views.connection, self._checked(sql))
+        except duckdb.InterruptException:
+            raise KeyboardInterrupt from None
+        except duckdb.Error as error:
+            raise WarehouseError(self._explained(sql, str(error))) from None
 
-    def _write_rows(self, sql: str, form: str, out: TextIO) -> None:
-        if form == "parquet":
-            import pyarrow.parquet as pq
+    def names(self) -> list[str]:
+        """Of every table and column."""
+        self.views.need(self.views.tables)
+        pairs = run(self.views.connection, "select table_name, column_name from information_schema.columns")
+        return sorted({name for pair in pairs for name in pair})
 
-            batches = self.views.connection.sql(sql).to_arrow_reader()
-            with pq.ParquetWriter(out.buffer, batches.schema, compression="zstd") as writer:
-                for batch in batches:
-                    writer.write_batch(batch)
-        else:
-            result = self.views.connection.execute(sql)
-            rows = (row for chunk in iter(lambda: result.fetchmany(2048), []) for row in chunk)
-            WRITERS[form]([column[0] for column in result.description], rows, out)
+    def cancel(self) -> None:
+        """Drop a query that was interrupted, so that the next one can run."""
+        self.views.connection.abort()
 
     def _resolve(self, text: str, label: str) -> str:
-        """The SQL for a saved analysis's name, or for text with Jinja in it. Plain SQL skips loading the project."""
+        """The SQL for the name of a saved analysis or a table, or for text with Jinja in it."""
         name = text.strip().removesuffix(";").lower()
-        is_name = re.fullmatch(r"[\w-]+", name)
-        if not (is_name or self.variables or re.search(r"\{[{%#]", text)):
-            return text
+        if re.fullmatch(r"[\w-]+", name):
+            return self._resolve_name(name)
+        if template := as_template(text):
+            return _rendered(self._load_project(template), template, label)
+        if self.variables:
+            # Plain SQL needs no project, but a var that nothing reads is still refused.
+            self._load_project()
+        return text
+
+    def _resolve_name(self, name: str) -> str:
+        project = self._load_project()
+        if analysis := project.analyses.get(name):
+            return _rendered(project, analysis.text, analysis.label)
+        if name in self.views.tables:
+            return f"from {quote_name(name)}"
+        hint = did_you_mean(name, [*project.analyses, *self.views.tables])
+        raise WarehouseError(f"'{name}' is no saved analysis or table.{hint} Run `spanhouse ls` to see them all.")
+
+    def _load_project(self, template: str = "") -> "Project":
+        # Imported here so that plain SQL does not wait for Jinja and YAML.
         from spanhouse.project.loader import load_project
 
-        project = load_project(self.settings, self.variables, query=text)
-        if is_name and name in project.analyses:
-            text, label = project.analyses[name].text, project.analyses[name].label
-        elif is_name and name in self.views.tables:
-            return f"from {quote_name(name)}"
-        elif is_name:
-            hint = did_you_mean(name, [*project.analyses, *self.views.tables])
-            raise WarehouseError(f"'{name}' is no saved analysis or table.{hint} Run `spanhouse ls` to see them all.")
-        rendered = project.templates.render(text, label)
-        return project.inlined(rendered.sql.rstrip().removesuffix(";"), rendered.reads)[0]
+        return load_project(self.settings, self.variables, query=template)
 
     def _checked(self, sql: str) -> str:
         """SQL that can only read, with the views that it needs in place."""
@@ -92,15 +127,6 @@ class Querier:
         words, tables = _words(sql), self.views.tables
         self.views.need(tables if words & CATALOG_WORDS else words & tables.keys())
         return as_subquery(statement)
-
-    @contextmanager
-    def _explaining_errors(self, sql: str) -> Iterator[None]:
-        try:
-            yield
-        except duckdb.InterruptException:
-            raise KeyboardInterrupt from None
-        except duckdb.Error as error:
-            raise WarehouseError(self._explained(sql, str(error))) from None
 
     def _explained(self, sql: str, message: str) -> str:
         views = self.views
@@ -115,8 +141,14 @@ class Querier:
             columns = [row[0] for table in named for row in run(views.connection, f"describe {quote_name(table)}")]
             if missing[1] not in columns and (hint := did_you_mean(missing[1].lower(), columns)):
                 return f"There is no column '{missing[1]}'.{hint}"
-        # The user did not write the subquery that their SQL was put in.
+        # Take out the `select * from (` that their SQL was put in, and move the caret below it back by as much.
         return re.sub(r"\n\nLINE 1: select \* from \((.*)\n {15}", r"\n\nLINE 1: \1\n", message)
+
+
+def _rendered(project: "Project", template: str, label: str) -> str:
+    rendered = project.templates.render(template, label)
+    sql, _ = project.inlined(rendered.sql.rstrip().removesuffix(";"), rendered.reads)
+    return sql
 
 
 def _words(sql: str) -> set[str]:

@@ -2,27 +2,47 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from spanhouse.answers.tables import open_tables
 from spanhouse.db.connections import Connection, records, run
 from spanhouse.db.quoting import quote
 from spanhouse.errors import WarehouseError
-from spanhouse.store.reading import open_published
 
-# Deeper levels are numbered, not indented, or a long chain would print a triangle.
-MAX_INDENT = 24
+HEADLINE = "workload experiment design outcome score wall_seconds input_tokens output_tokens cost_usd"
+READS = {
+    "int_traces": "trace_id",
+    "runs": f"trace_id {HEADLINE}",
+    "spans": "trace_id span_id parent_span_id name is_error plan_steps start_ns duration_ms",
+    "llm_calls": "trace_id span_id input_tokens output_tokens cost_usd duplicated_tokens",
+}
 
 Record = dict[str, Any]
 
 
-def read_trace(store: Path, given_id: str) -> tuple[Record, list[Record]]:
-    """The run's headline figures, and a row for each span in the order of the tree."""
-    connection = open_published(store, "int_traces", "runs", "spans", "llm_calls")
+@dataclass(frozen=True)
+class TreeNode:
+    span: Record
+    # 0 for a span with no parent in the trace.
+    depth: int
+    is_last_child: bool
+
+
+@dataclass
+class Trace:
+    # The run's figures. A trace that is no run has only its id.
+    headline: Record
+    # Each span, followed by those below it, in the order that they started.
+    tree: list[TreeNode]
+
+
+def read_trace(store: Path, given_id: str) -> Trace:
+    connection = open_tables(store, READS)
     trace_id = _whole_id(connection, given_id)
     chosen = f"where trace_id = {quote(trace_id)}"
-    summary = "workload, experiment, design, outcome, score, wall_seconds, input_tokens, output_tokens, cost_usd"
-    headline = {"trace_id": trace_id} | next(iter(records(connection, f"select {summary} from runs {chosen}")), {})
+    runs = records(connection, f"select trace_id, {', '.join(HEADLINE.split())} from runs {chosen}")
     spans = records(
         connection,
         f"""
@@ -40,7 +60,7 @@ def read_trace(store: Path, given_id: str) -> tuple[Record, list[Record]]:
         order by start_ns, span_id
         """,
     )
-    return headline, [_row(branches, span) for branches, span in _walk(spans)]
+    return Trace(runs[0] if runs else {"trace_id": trace_id}, list(_walk(spans)))
 
 
 def _whole_id(connection: Connection, given: str) -> str:
@@ -57,27 +77,19 @@ def _whole_id(connection: Connection, given: str) -> str:
     return str(found[0][0])
 
 
-def _walk(spans: list[Record]) -> Iterator[tuple[str, Record]]:
-    ids = {span["span_id"] for span in spans}
+def _walk(spans: list[Record]) -> Iterator[TreeNode]:
+    unvisited = {span["span_id"] for span in spans}
     children: dict[str, list[Record]] = defaultdict(list)
     for span in spans:
         children[span["parent_span_id"]].append(span)
-    # Spans that name each other as parent are under no top, so every span gets a turn at being one.
-    for top in sorted(spans, key=lambda span: span["parent_span_id"] in ids):
-        pending = [(top, 0, "", "")]
+    tops = [span for span in spans if span["parent_span_id"] not in unvisited]
+    # Spans that name each other as parent are below no top, so any span that is left over then becomes one.
+    for top in [*tops, *spans]:
+        pending = [TreeNode(top, 0, True)]
         while pending:
-            span, depth, branch, below = pending.pop()
-            if span["span_id"] not in ids:
-                continue
-            ids.remove(span["span_id"])
-            yield branch + f"[{depth}] " * (depth > MAX_INDENT), span
-            for number, child in enumerate(reversed(children[span["span_id"]])):
-                indent = ("│  " if number else "   ") * (depth < MAX_INDENT)
-                pending.append((child, depth + 1, below + ("├─ " if number else "└─ "), below + indent))
-
-
-def _row(branches: str, span: Record) -> Record:
-    notes = [f"plan of {span['plan_steps']}"] * (span["plan_steps"] is not None) + ["error"] * span["is_error"]
-    figures = ("start_s", "seconds", "tokens_in", "tokens_out", "cost_usd", "duplicated_share")
-    label = branches + span["name"][:60] + f" ({', '.join(notes)})" * bool(notes)
-    return {"span": label} | {name: "" if span[name] is None else span[name] for name in figures}
+            node = pending.pop()
+            if node.span["span_id"] in unvisited:
+                unvisited.remove(node.span["span_id"])
+                yield node
+                below = children[node.span["span_id"]]
+                pending += [TreeNode(child, node.depth + 1, child is below[-1]) for child in reversed(below)]

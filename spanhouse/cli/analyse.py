@@ -1,19 +1,28 @@
-"""The commands that answer questions: query, compare, coverage, trace and report."""
+"""The commands that answer questions: query, compare, coverage and trace."""
 
 import sys
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO
 
 import click
 
-from spanhouse.cli.group import cli, current_settings, format_option, limit_options, store_option, vars_option
+from spanhouse.cli.group import (
+    cli,
+    current_settings,
+    format_option,
+    limit_options,
+    store_option,
+    utf8_text,
+    vars_option,
+)
+from spanhouse.errors import WarehouseError
 
 QUERY_FORMATS = ("table", "csv", "json", "markdown", "parquet")
 
 
 @cli.command()
-@click.argument("sql", required=False)
-@click.option("-f", "--file", type=click.File(encoding="utf-8-sig"), help="Read the SQL from a file.")
+@click.argument("sql", required=False, type=utf8_text)
+@click.option("-f", "--file", type=click.File("rb"), help="Read the SQL from a file.")
 @click.option("--format", "form", type=click.Choice(QUERY_FORMATS), help="Default: by --output's ending, else table.")
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to a file.")
 @vars_option
@@ -22,7 +31,7 @@ QUERY_FORMATS = ("table", "csv", "json", "markdown", "parquet")
 @store_option
 def query(
     sql: str | None,
-    file: TextIO | None,
+    file: BinaryIO | None,
     form: str | None,
     output: Path | None,
     variables: dict[str, Any],
@@ -39,22 +48,29 @@ def query(
         spanhouse query "from plan_length_histogram"
         spanhouse query commitment --vars '{seconds: 45}' --format csv
     """
-    from spanhouse.answers.query import Querier
-    from spanhouse.db.connections import resolve_limits
-    from spanhouse.store.reading import open_views
+    from spanhouse.answers.query import open_querier
+    from spanhouse.cli.query_output import write_answer
 
     if sql and file:
         raise click.UsageError("Give SQL or --file, not both.")
-    settings = current_settings()
-    limits = resolve_limits(threads, memory_limit) if threads or memory_limit else None
-    querier = Querier(settings, open_views(settings.store, unpublished, limits), variables)
-    if sql is None and file is None and sys.stdin.isatty():
+    querier = open_querier(current_settings(), variables, unpublished, threads, memory_limit)
+    if file:
+        write_answer(querier, _read_sql(file, file.name), form, output, label=file.name)
+    elif sql is None and sys.stdin.isatty():
         from spanhouse.cli.shell import run_shell
 
         run_shell(querier, form or "table")
-        return
-    text = file.read() if file else sys.stdin.read() if sql in (None, "-") else sql
-    querier.write(text, form, output, label=file.name if file else "query")
+    elif sql is None or sql == "-":
+        write_answer(querier, _read_sql(sys.stdin.buffer, "Standard input"), form, output)
+    else:
+        write_answer(querier, sql, form, output)
+
+
+def _read_sql(file: BinaryIO, name: str) -> str:
+    try:
+        return file.read().decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        raise WarehouseError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 @cli.command()
@@ -83,29 +99,26 @@ def compare(
     Example, failing unless the score is shown to fall by less than 2 points:
         spanhouse compare loop planner --metric score --margin 0.02
     """
-    from spanhouse.answers import compare as comparison
-    from spanhouse.cli.comparison_text import write_comparison
-    from spanhouse.output import to_json
+    from spanhouse.answers.compare import compare as compare_designs
+    from spanhouse.answers.gate import judge
+    from spanhouse.answers.metrics import find_metric
+    from spanhouse.cli.comparison_text import write_comparisons
+    from spanhouse.cli.rows import to_json
 
     if (metric is None) != (margin is None):
         raise click.UsageError("A gate needs both --metric and --margin.")
-    if metric is not None and metric not in comparison.METRICS:
-        raise click.BadParameter(f"choose from {', '.join(comparison.METRICS)}.", param_hint="--metric")
-    comparisons = comparison.compare(current_settings().store, baseline, design, workload, experiment)
-    gate = comparison.gate(comparisons, metric, margin) if metric and margin is not None else None
+    gated = None if metric is None else find_metric(metric)
+    comparisons = compare_designs(current_settings().store, baseline, design, workload, experiment)
+    gate = judge(comparisons, gated, margin) if gated and margin is not None else None
     if form == "json":
-        click.echo(to_json({"comparisons": [vars(found) for found in comparisons], "gate": gate and vars(gate)}))
+        click.echo(to_json({"comparisons": [vars(one) for one in comparisons], "gate": vars(gate) if gate else None}))
     else:
-        for number, found in enumerate(comparisons):
-            sys.stdout.write("\n" * bool(number))
-            write_comparison(found, form, sys.stdout)
-        if gate:
-            sys.stdout.write(f"\nGate {'passed' if gate.passed else 'FAILED'}. {gate.reason}\n")
+        write_comparisons(comparisons, gate, form, sys.stdout)
     sys.exit(1 if gate and not gate.passed else 0)
 
 
 @cli.command()
-@click.option("--workload", help="Default: all of them together.")
+@click.option("--workload", type=utf8_text, metavar="TEXT", help="Default: all of them together.")
 @format_option("text", "json")
 @store_option
 def coverage(workload: str | None, form: str) -> None:
@@ -116,37 +129,18 @@ def coverage(workload: str | None, form: str) -> None:
         spanhouse coverage
     """
     from spanhouse.answers.coverage import gather_coverage
-    from spanhouse.output import to_json, write_records
+    from spanhouse.cli.coverage_text import write_coverage
+    from spanhouse.cli.rows import to_json
 
     found = gather_coverage(current_settings().store, workload)
     if form == "json":
-        click.echo(to_json(found))
-        return
-    # Rounded down, so that 100% means every run.
-    found["analyses"] = [
-        {
-            "analysis": row["analysis"],
-            "runs": f"{100 * row['answerable_runs'] // row['runs']:3}%",
-            "to unlock the rest": row["unlock"],
-        }
-        for row in found["analyses"]
-    ]
-    if not found["analyses"]:
-        click.echo("There are no runs: no trace has a model call, a tool call, a plan, a stage or a run.* attribute.")
-    titles = {
-        "analyses": "",
-        "unpriced_models": "\nCalls with no cost\n",
-        "damaged_runs": "\nRuns\n",
-        "unmatched_labels": "\nLabels that match nothing (see the table unmatched_labels)\n",
-    }
-    for name, rows in found.items():
-        if rows:
-            sys.stdout.write(titles[name])
-            write_records(rows, sys.stdout)
+        click.echo(to_json(vars(found)))
+    else:
+        write_coverage(found, sys.stdout)
 
 
 @cli.command()
-@click.argument("trace_id", metavar="ID")
+@click.argument("trace_id", metavar="ID", type=utf8_text)
 @store_option
 def trace(trace_id: str) -> None:
     """Draw one run as a tree, with time, tokens, cost and duplicated share.
@@ -156,9 +150,6 @@ def trace(trace_id: str) -> None:
         spanhouse trace 4bf92f35
     """
     from spanhouse.answers.trace import read_trace
-    from spanhouse.output import write_records
+    from spanhouse.cli.trace_text import write_trace
 
-    headline, spans = read_trace(current_settings().store, trace_id)
-    write_records([headline], sys.stdout)
-    sys.stdout.write("\n")
-    write_records(spans, sys.stdout)
+    write_trace(read_trace(current_settings().store, trace_id), sys.stdout)

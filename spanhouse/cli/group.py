@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -10,7 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from spanhouse import __version__
-from spanhouse.errors import WarehouseError
+from spanhouse.cli.failures import failure_of
+from spanhouse.escaping import printable
 
 if TYPE_CHECKING:
     from spanhouse.settings import Settings
@@ -20,8 +20,6 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 def say(message: str) -> None:
     """A message for the person, on stderr."""
-    from spanhouse.output import printable
-
     click.echo(printable(message, keep="\n"), err=True)
 
 
@@ -29,33 +27,21 @@ class Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except WarehouseError as error:
-            say(f"Error: {error}")
-            sys.exit(error.exit_status)
-        except UnicodeError:
-            say("Error: an argument or a file of SQL is not UTF-8 text.")
-            sys.exit(2)
-        except KeyboardInterrupt:
-            sys.exit(_interrupted())
-        except OSError as error:
-            if error.errno == errno.EPIPE:
+        except (Exception, KeyboardInterrupt) as error:
+            failure = failure_of(error)
+            if failure is None:
                 raise
-            say(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")
-            sys.exit(2 if error.errno in (errno.ENOENT, errno.EACCES, errno.EISDIR, errno.ENOTDIR, errno.EEXIST) else 1)
-        except Exception as error:
-            import duckdb
-
-            if isinstance(error, duckdb.InterruptException) or str(error) == "Query interrupted":
-                sys.exit(_interrupted())
-            if not isinstance(error, duckdb.Error):
-                raise
-            say(f"Error: {str(error).splitlines()[0]}")
-            sys.exit(1)
+            say(failure.message)
+            sys.exit(failure.exit_status)
 
 
-def _interrupted() -> int:
-    say("Interrupted. The store is as its last commit left it.")
-    return 130
+def utf8_text(value: str) -> str:
+    """The type of an argument that goes into SQL. Python hands on bytes that are not UTF-8, and DuckDB takes none."""
+    try:
+        value.encode()
+    except UnicodeEncodeError:
+        raise click.BadParameter("it is not UTF-8 text.") from None
+    return value
 
 
 def _remember_store(ctx: click.Context, _: click.Parameter, value: str | None) -> None:
@@ -67,6 +53,7 @@ def _remember_store(ctx: click.Context, _: click.Parameter, value: str | None) -
 store_option = click.option(
     "--store",
     metavar="FOLDER",
+    type=utf8_text,
     expose_value=False,
     callback=_remember_store,
     help="The store. Default: $SPANHOUSE_STORE, else warehouse/ in the project.",

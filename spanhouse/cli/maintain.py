@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from spanhouse.cli.group import Command, cli, current_settings, say, store_option, wait_option
+from spanhouse.cli.group import Command, cli, current_settings, say, store_option, utf8_text, wait_option
+from spanhouse.escaping import printable
 
 if TYPE_CHECKING:
     from spanhouse.pipeline.lifecycle.removal import Preview
@@ -27,19 +28,15 @@ def _consents(yes: bool, dry_run: bool) -> bool:
 
 
 def _remove(find: Callable[[Writer], Target], yes: bool, dry_run: bool, wait_seconds: float) -> None:
-    from spanhouse.cli.summaries import counted
-    from spanhouse.output import printable
+    from spanhouse.cli.summaries import describe_removal
     from spanhouse.pipeline.lifecycle.removal import remove
 
     def confirm(found: Preview) -> bool:
         if not found:
             click.echo("Nothing matches.")
+            # Going on still purges the superseded files, which may hold what an earlier prune dropped.
             return not dry_run
-        counts = [counted(getattr(found, f"{noun}s"), noun) for noun in ("trace", "span", "event", "label", "reject")]
-        click.echo(f"To remove: {', '.join(counts)}.")
-        if found.first_start:
-            click.echo(f"They started from {found.first_start:%F %T} to {found.last_start:%F %T} UTC.")
-        click.echo(printable(f"Traces: {', '.join(found.some_ids)}{', ...' * (found.traces > len(found.some_ids))}"))
+        click.echo(describe_removal(found))
         return _consents(yes, dry_run)
 
     if remove(current_settings(), find, confirm, wait_seconds):
@@ -68,8 +65,17 @@ def prune(age: timedelta, yes: bool, dry_run: bool, wait_seconds: float) -> None
 
 
 @cli.command()
-@click.option("--trace-id", "trace_ids", multiple=True, metavar="ID", help="A whole trace id. Repeatable.")
-@click.option("--attribute", "attributes", multiple=True, metavar="KEY=VALUE", help="Every trace with it. Repeatable.")
+@click.option(
+    "--trace-id", "trace_ids", multiple=True, type=utf8_text, metavar="ID", help="A whole trace id. Repeatable."
+)
+@click.option(
+    "--attribute",
+    "attributes",
+    multiple=True,
+    type=utf8_text,
+    metavar="KEY=VALUE",
+    help="Every trace with it. Repeatable.",
+)
 @consent_options
 def forget(
     trace_ids: tuple[str, ...], attributes: tuple[str, ...], yes: bool, dry_run: bool, wait_seconds: float
@@ -97,7 +103,6 @@ def repair(yes: bool, dry_run: bool, wait_seconds: float) -> None:
     Example:
         spanhouse repair --dry-run
     """
-    from spanhouse.output import printable
     from spanhouse.pipeline.lifecycle import repair as library
 
     def confirm(losses: list[str]) -> bool:

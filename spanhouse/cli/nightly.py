@@ -17,6 +17,7 @@ from spanhouse.cli.group import (
     vars_option,
     wait_option,
 )
+from spanhouse.escaping import printable
 
 cluster_option = click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler, as in tcp://scheduler:8786.")
 
@@ -52,7 +53,7 @@ def build(
 
     from spanhouse.answers.findings import top_findings
     from spanhouse.cli import summaries
-    from spanhouse.output import printable, to_json
+    from spanhouse.cli.rows import to_json
     from spanhouse.pipeline import build as building
     from spanhouse.pipeline.workers.opening import Resources
 
@@ -64,14 +65,14 @@ def build(
     summaries.warn_of_build(summary)
     findings = top_findings(settings.store) if summary.status == "published" else []
     if form == "json":
-        tests = [{name: value for name, value in vars(test).items() if name != "sample"} for test in summary.tests]
+        tests = [test.without_sample() for test in summary.tests]
         click.echo(
             to_json(asdict(summary) | {"tests": tests, "findings": findings, "exit_status": summary.exit_status})
         )
     else:
         click.echo(summaries.describe_build(summary))
         if findings:
-            click.echo("\nFindings:\n" + "\n".join(f"  - {printable(finding)}" for finding in findings))
+            click.echo(summaries.describe_findings(findings))
     sys.exit(summary.exit_status)
 
 
@@ -90,7 +91,7 @@ def ingest(paths: tuple[str, ...], form: str, **options: Any) -> None:
         spanhouse ingest exports/
     """
     from spanhouse.cli import summaries
-    from spanhouse.output import to_json
+    from spanhouse.cli.rows import to_json
     from spanhouse.pipeline.load.load import ingest_paths
     from spanhouse.pipeline.workers.opening import Resources
 
@@ -117,21 +118,21 @@ def test(
         spanhouse test --select test_type:unit --junit results.xml
     """
     from spanhouse.cli import summaries
-    from spanhouse.output import printable, to_json
+    from spanhouse.cli.rows import to_json
     from spanhouse.pipeline.checks.published import test_published
-    from spanhouse.pipeline.checks.results import junit_xml
+    from spanhouse.pipeline.checks.results import write_junit
+    from spanhouse.wording import counted
 
     results = test_published(current_settings(), include, exclude, variables)
     if junit:
-        junit.parent.mkdir(parents=True, exist_ok=True)
-        junit.write_bytes(junit_xml(results))
+        write_junit(results, junit)
     if skipped := [result for result in results if result.status == "skipped"]:
-        say(f"{summaries.counted(len(skipped), 'data test')} did not run: {skipped[0].reason}")
+        say(f"{counted(len(skipped), 'data test')} did not run: {skipped[0].reason}")
     if form == "json":
-        click.echo(to_json([{name: value for name, value in vars(r).items() if name != "sample"} for r in results]))
+        click.echo(to_json([result.without_sample() for result in results]))
     else:
         for result in results:
-            if result.status not in ("pass", "skipped"):
+            if result.needs_attention:
                 click.echo(printable(summaries.describe_failure(result), keep="\n"))
         click.echo(summaries.describe_tests(results))
-    sys.exit(any(result.has_failed for result in results))
+    sys.exit(1 if any(result.has_failed for result in results) else 0)

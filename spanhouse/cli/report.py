@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from spanhouse.cli.group import cli, current_settings, say, store_option
-
-REPORT_FILE = "spanhouse-report.html"
+from spanhouse.report import REPORT_FILE
 
 
 @cli.command()

@@ -9,17 +9,14 @@ from prompt_toolkit.history import FileHistory
 
 from spanhouse.answers.query import Querier
 from spanhouse.cli.group import say
-from spanhouse.db.connections import run
+from spanhouse.cli.query_output import write_answer
 from spanhouse.errors import WarehouseError
 
 
 def run_shell(querier: Querier, form: str) -> None:
-    views = querier.views
-    views.need(views.tables)
-    names = run(views.connection, "select table_name, column_name from information_schema.columns")
     history = Path(click.get_app_dir("spanhouse")) / "history"
     history.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    completer = WordCompleter(sorted({name for pair in names for name in pair}), ignore_case=True)
+    completer = WordCompleter(querier.names(), ignore_case=True)
     session: PromptSession[str] = PromptSession(
         history=FileHistory(history), completer=completer, complete_while_typing=False
     )
@@ -34,11 +31,11 @@ def run_shell(querier: Querier, form: str) -> None:
             if not text or text.endswith(";"):
                 lines = []
             if text.endswith(";"):
-                querier.write(text, form)
+                write_answer(querier, text, form)
         except WarehouseError as error:
             say(f"Error: {error}")
         except KeyboardInterrupt:
             lines = []
-            views.connection.abort()
+            querier.cancel()
         except EOFError:
             return

@@ -12,12 +12,15 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from spanhouse.cli.group import say
-from spanhouse.output import write_records
+from spanhouse.cli.rows import write_records
+from spanhouse.escaping import printable
 from spanhouse.progress import Progress, ignore_progress
+from spanhouse.wording import counted, whole
 
 if TYPE_CHECKING:
     from spanhouse.pipeline.build import BuildSummary
     from spanhouse.pipeline.checks.results import TestResult
+    from spanhouse.pipeline.lifecycle.removal import Preview
     from spanhouse.pipeline.load.load import LoadSummary
 
 SHOWN = 5
@@ -37,19 +40,21 @@ def progress_bar() -> Iterator[Progress]:
         yield lambda activity, done, total: bar.update(task, description=activity, completed=done, total=total)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def describe_load(load: LoadSummary) -> str:
     files = [f"Read {counted(load.files, 'file')}"]
-    files += [f"{load.unchanged_files:,} unchanged"] * bool(load.unchanged_files)
-    files += [f"{load.skipped_files:,} skipped as not exports"] * bool(load.skipped_files)
+    if load.unchanged_files:
+        files.append(f"{whole(load.unchanged_files)} unchanged")
+    if load.skipped_files:
+        files.append(f"{whole(load.skipped_files)} skipped as not exports")
     rows = [counted(load.new_spans, "new span"), counted(load.duplicate_spans, "duplicate")]
-    rows += [counted(load.new_events, "new event")] * bool(load.new_events)
-    rows += [counted(load.new_labels, "new label")] * bool(load.new_labels)
-    rows += [f"{load.erased_rows:,} left out as pruned or forgotten"] * bool(load.erased_rows)
-    return f"{', '.join(files)}: {', '.join(rows)}, {counted(len(load.rejects), 'reject')}."
+    if load.new_events:
+        rows.append(counted(load.new_events, "new event"))
+    if load.new_labels:
+        rows.append(counted(load.new_labels, "new label"))
+    if load.erased_rows:
+        rows.append(f"{whole(load.erased_rows)} left out as pruned or forgotten")
+    rows.append(counted(len(load.rejects), "reject"))
+    return f"{', '.join(files)}: {', '.join(rows)}."
 
 
 def warn_of_load(load: LoadSummary) -> None:
@@ -58,7 +63,7 @@ def warn_of_load(load: LoadSummary) -> None:
     for reject in load.rejects[:SHOWN]:
         say(f"Rejected: {reject['file']}, {reject['position']}: {reject['reason']}")
     if len(load.rejects) > SHOWN:
-        say(f"...and {len(load.rejects) - SHOWN:,} more. See them with: spanhouse query 'from rejects'")
+        say(f"...and {whole(len(load.rejects) - SHOWN)} more. See them with: spanhouse query 'from rejects'")
 
 
 def describe_tests(results: Sequence[TestResult]) -> str:
@@ -81,8 +86,10 @@ def describe_failure(result: TestResult, unpublished: bool = False) -> str:
     if result.sample:
         write_records([dict(list(row.items())[:SAMPLE_COLUMNS]) for row in result.sample], out)
     if result.query and result.kind != "freshness":
+        # On one line, unless a comment in it would then swallow the rest.
         sql = result.query if "--" in result.query else " ".join(line.strip() for line in result.query.splitlines())
-        out.write(f"See them all: spanhouse query {'--unpublished ' * unpublished}-- {shlex.quote(sql)}\n")
+        command = "spanhouse query --unpublished" if unpublished else "spanhouse query"
+        out.write(f"See them all: {command} -- {shlex.quote(sql)}\n")
     return f"{verb} {result.test} ({result.place}){count}\n{textwrap.indent(out.getvalue(), '    ')}"
 
 
@@ -91,7 +98,7 @@ def warn_of_build(summary: BuildSummary) -> None:
     for fault in summary.mended:
         say(f"{fault}; it was derived, so it is being rebuilt.")
     for result in summary.tests:
-        if result.status not in ("pass", "skipped"):
+        if result.needs_attention:
             say(describe_failure(result, unpublished=summary.status != "published"))
     if summary.unmatched_labels:
         labels = counted(summary.unmatched_labels, "label")
@@ -108,4 +115,24 @@ def describe_build(summary: BuildSummary) -> str:
         lines.append(f"Published in {summary.seconds:.1f} s.")
     else:
         lines.append("Nothing was published. What was loaded is kept, and the next build that passes will publish it.")
+    return "\n".join(lines)
+
+
+def describe_findings(findings: Sequence[str]) -> str:
+    return "\nFindings:\n" + "\n".join(f"  - {printable(finding)}" for finding in findings)
+
+
+def describe_removal(found: Preview) -> str:
+    counts = {
+        "trace": found.traces,
+        "span": found.spans,
+        "event": found.events,
+        "label": found.labels,
+        "reject": found.rejects,
+    }
+    lines = [f"To remove: {', '.join(counted(count, noun) for noun, count in counts.items())}."]
+    if found.first_start:
+        lines.append(f"They started from {found.first_start:%F %T} to {found.last_start:%F %T} UTC.")
+    ids = [*found.some_ids, "..."] if found.traces > len(found.some_ids) else found.some_ids
+    lines.append(printable(f"Traces: {', '.join(ids)}"))
     return "\n".join(lines)

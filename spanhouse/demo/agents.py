@@ -51,7 +51,9 @@ def loop(trace: Trace, ticket: Ticket, tools: Sequence[str] = TOOLS) -> None:
 def planner(trace: Trace, ticket: Ticket) -> None:
     """A planner and parallel workers. When a tool fails, it plans again."""
     context = [("system", instructions("planner")), ("user", ticket.text)]
-    for error in [trace.rng.choice(["OrderClosed", "OrderClosed", "Timeout"])] * (trace.rng.random() < 0.13) + [""]:
+    failure = trace.rng.choice(["OrderClosed", "OrderClosed", "Timeout"])
+    error_of_each_attempt = [failure, ""] if trace.rng.random() < 0.13 else [""]
+    for error in error_of_each_attempt:
         with trace.span("planner", {"plan.steps": ticket.steps}):
             plan = trace.call(context, filler(trace.rng, 90 * ticket.steps), TOOLS)
         began, ended = trace.now_ns, trace.now_ns
@@ -100,4 +102,4 @@ def payables(trace: Trace) -> list[dict[str, str]]:
             trace.call([("system", instructions(stage)), ("user", invoice)], filler(rng, 200), model=model)
     if blocking:
         return [{"flag_id": blocking[0], "verdict": rng.choice(["true_positive", "true_positive", "false_positive"])}]
-    return [{"kind": "duplicate_invoice", "verdict": "missed"}] * (rng.random() < 0.012)
+    return [{"kind": "duplicate_invoice", "verdict": "missed"}] if rng.random() < 0.012 else []

@@ -11,6 +11,7 @@ Span = dict[str, Any]
 Message = tuple[str, str]
 
 SPANS_PER_LINE = 200
+STATUS_UNSET, STATUS_ERROR = 0, 2
 WORDS = [
     "".join(parts)
     for parts in product("bdfgklmnprstvz", ("a", "e", "i", "o", "u", "ai", "or"), "lmnrst", ("", "a", "es"))
@@ -52,7 +53,7 @@ class Trace:
                 "startTimeUnixNano": str(start_ns),
                 "endTimeUnixNano": str(self.now_ns),
                 "attributes": _key_values(own),
-                "status": {"code": 2 * bool(error)},
+                "status": {"code": STATUS_ERROR if error else STATUS_UNSET},
             }
         )
 

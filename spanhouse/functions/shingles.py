@@ -107,7 +107,7 @@ def _shared_stretches(texts: _Texts, hashed: Integers, window: int) -> Integers:
 def _stretches_of_piece(texts: _Texts, piece: Integers, window: int) -> Integers:
     repeats = find_repeats(texts.text.take(piece).to_pylist(), texts.sequence[piece], window)
     text, group = piece[repeats.text], repeats.group
-    # Texts are in the order that they were first sent, so each group's lowest leads it.
+    # Texts are numbered in the order that they were first sent, so a group's lowest number is its earliest text.
     leader = _least_in_group(text, group)
     is_leaders_stage = texts.first_stage[text] == texts.first_stage[leader]
     second_stage_at = _least_in_group(
@@ -115,7 +115,7 @@ def _stretches_of_piece(texts: _Texts, piece: Integers, window: int) -> Integers
     )
     sent_at = texts.first_call[leader]
     sent_elsewhere_at = np.where(is_leaders_stage, second_stage_at, sent_at)
-    # Stretches that touch and have one history are joined.
+    # Join the stretches of a text that touch, and that were first sent, and first sent elsewhere, at the same calls.
     is_new = repeats.start > np.roll(repeats.end, 1)
     for column in (text, sent_at, sent_elsewhere_at):
         is_new[_run_starts(column)] = True

@@ -1,8 +1,10 @@
 """The panels that break each design down: by plan length, class, stage, flag, tool and failure."""
 
+from spanhouse.report import marts
 from spanhouse.report.charts import MAX_ROWS, Panel, bars
-from spanhouse.report.sections import Row, Section
-from spanhouse.report.wording import Number, counted, number, percent
+from spanhouse.report.marts import Row
+from spanhouse.report.sections import Section
+from spanhouse.wording import Number, counted, number, percent, whole
 
 
 def _times_100(share: Number) -> float | None:
@@ -10,7 +12,7 @@ def _times_100(share: Number) -> float | None:
 
 
 def plan_lengths(section: Section) -> Panel | None:
-    designs = section.by_design("plan_length_histogram", "plan_length")
+    designs = section.by_design(marts.PLAN_LENGTHS, "plan_length")
     charts = bars(
         designs,
         "Share of first plans (%)",
@@ -25,7 +27,7 @@ def plan_lengths(section: Section) -> Panel | None:
 def class_scores(section: Section) -> Panel | None:
     designs = {
         design: sorted(rows, key=lambda row: (row["task_class"] is None, row["task_class"]))
-        for design, rows in section.by_design("class_scores", "runs desc, task_class", MAX_ROWS).items()
+        for design, rows in section.by_design(marts.CLASS_SCORES, "runs desc, task_class", MAX_ROWS).items()
         if any(row["scored_runs"] for row in rows)
     }
     if not designs:
@@ -50,8 +52,14 @@ def _input_parts(row: Row) -> Row:
     return row | {name: tokens / row["runs"] for name, tokens in parts.items()}
 
 
+def _input_note(row: Row) -> str:
+    if not row["calls"]:
+        return "no calls"
+    return number(None if row["input_tokens"] is None else row["input_tokens"] / row["runs"])
+
+
 def stage_input(section: Section) -> Panel | None:
-    stages = section.by_design("stage_summary", "position, stage", MAX_ROWS)
+    stages = section.by_design(marts.STAGE_INPUT, "position, stage", MAX_ROWS)
     designs = {
         design: [_input_parts(row) if row["input_tokens"] is not None else row for row in rows]
         for design, rows in stages.items()
@@ -61,7 +69,7 @@ def stage_input(section: Section) -> Panel | None:
         designs,
         "Reported input tokens per run",
         lambda row: row["stage"] or "No stage",
-        lambda row: number(row["input_tokens"] and row["input_tokens"] / row["runs"]) if row["calls"] else "no calls",
+        _input_note,
         [
             ("New", "blue", lambda row: row.get("new")),
             ("New or not measured", "grey", lambda row: row.get("unmeasured")),
@@ -76,7 +84,7 @@ def stage_input(section: Section) -> Panel | None:
 def stage_cost(section: Section) -> Panel | None:
     designs = {
         design: rows
-        for design, rows in section.by_design("stage_summary", "position, stage", MAX_ROWS).items()
+        for design, rows in section.by_design(marts.STAGE_COST, "position, stage", MAX_ROWS).items()
         if len(rows) > 1
     }
     charts = bars(
@@ -98,12 +106,12 @@ def stage_cost(section: Section) -> Panel | None:
 
 def flags(section: Section) -> Panel | None:
     charts = bars(
-        section.by_design("flag_outcomes", "raised desc, kind", MAX_ROWS),
+        section.by_design(marts.FLAGS, "raised desc, kind", MAX_ROWS),
         "Flags",
         lambda row: row["kind"] or "No kind",
         lambda row: (
-            f"{row['changed']:,} of {row['raised']:,}"
-            + (f" · {row['false_positives']:,} false" if row["false_positives"] else "")
+            f"{whole(row['changed'])} of {whole(row['raised'])}"
+            + (f" · {whole(row['false_positives'])} false" if row["false_positives"] else "")
             + (f" · worth {number(row['value'])}" if row["changed"] else "")
         ),
         [
@@ -116,7 +124,7 @@ def flags(section: Section) -> Panel | None:
 
 def tools(section: Section) -> Panel | None:
     charts = bars(
-        section.by_design("tool_usage", "calls > 0, calls desc, tool", MAX_ROWS),
+        section.by_design(marts.TOOLS, "calls > 0, calls desc, tool", MAX_ROWS),
         "Calls",
         lambda row: row["tool"],
         lambda row: (
@@ -140,7 +148,7 @@ def tools(section: Section) -> Panel | None:
 
 def failures(section: Section) -> Panel:
     charts = bars(
-        section.by_design("failure_composition", "runs desc, failure_class", MAX_ROWS),
+        section.by_design(marts.FAILURES, "runs desc, failure_class", MAX_ROWS),
         "Share of all the design's runs (%)",
         lambda row: row["failure_class"] or "No class",
         lambda row: f"{counted(row['runs'], 'run')} · {percent(row['share'])} of failures",

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from spanhouse.report.sections import Row
-from spanhouse.report.wording import Number, clipped, finite
+from spanhouse.report.marts import Row
+from spanhouse.wording import Number, clipped, finite
 
 Chart = dict[str, Any]
 # A series' name, its colour in page.css, and its value in a row.

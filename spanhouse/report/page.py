@@ -8,14 +8,15 @@ from typing import Any
 
 import jinja2
 
-from spanhouse import __version__
+from spanhouse import __version__, wording
 from spanhouse.answers.findings import place_of, read_findings
 from spanhouse.db.connections import records
 from spanhouse.errors import WarehouseError
-from spanhouse.output import printable, replacing
-from spanhouse.report import wording
-from spanhouse.report.panels import RESHAPED, TOPICS, coverage_of, panel_of
-from spanhouse.report.sections import Row, Section, choose_sections
+from spanhouse.escaping import printable
+from spanhouse.output_files import replacing
+from spanhouse.report.marts import SUMMARY, TRENDS, MartReader, Row, UnreadableMartError
+from spanhouse.report.panels import TOPICS, coverage_of, panel_of
+from spanhouse.report.sections import Section, choose_sections
 from spanhouse.store.reading import open_views
 from spanhouse.store.views import Views
 
@@ -23,11 +24,9 @@ MAX_BYTES = 4_800_000
 MAX_FINDINGS = 150
 MAX_TESTS = 50
 TOTALS = """
-select
     coalesce(sum(runs), 0) as runs,
     count(distinct workload) as workloads,
-    count(distinct (workload, experiment)) as sections
-from design_summary"""
+    count(distinct (workload, experiment)) as sections"""
 
 
 def write_report(store: Path, output: Path, notice: str = "") -> None:
@@ -41,18 +40,15 @@ def render_report(store: Path, notice: str = "") -> bytes:
     with views.connection:
         if "design_summary" not in views.tables:
             raise WarehouseError(f"There is nothing to report on at {store} yet. Run `spanhouse build` first.")
-        views.need(["design_summary"])
-        findings = read_findings(views, MAX_FINDINGS)
+        reader = MartReader(views)
         try:
-            [totals] = records(views.connection, TOTALS)
-            chosen = choose_sections(views, findings)
-        except RESHAPED:
-            raise WarehouseError(
-                "The report needs workload, experiment, design and runs in design_summary. Add them to this "
-                "project's model of that name."
-            ) from None
-        sections = [_section(number, section) for number, section in enumerate(chosen, 1)]
-        context = {"totals": totals, "notice": notice, "days": _days(views), **_builds(views), **_assets()}
+            summary = reader.source(SUMMARY)
+        except UnreadableMartError as error:
+            raise WarehouseError(f"{error} Add that to this project's model of that name.") from None
+        [totals] = records(views.connection, f"select {TOTALS} from {summary}")
+        findings = read_findings(views, MAX_FINDINGS)
+        sections = [_section(number, section) for number, section in enumerate(choose_sections(reader, findings), 1)]
+        context = {"totals": totals, "notice": notice, "days": _days(reader), **_builds(views), **_assets()}
     template = _environment().from_string(_own_file("page.html"))
     while True:
         linked = [finding | {"anchor": _anchor(finding, sections)} for finding in findings]
@@ -67,7 +63,7 @@ def _section(number: int, section: Section) -> Row:
     panels = [(topic, panel_of(topic, section, coverage)) for topic in TOPICS]
     return vars(section) | {
         "id": f"s{number}",
-        "summaries": section.each_design("design_summary").values(),
+        "summaries": section.each_design(SUMMARY).values(),
         "drawn": [(topic, panel) for topic, panel in panels if panel.charts],
         "undrawn": [(topic, panel) for topic, panel in panels if not panel.charts],
         "coverage": coverage,
@@ -84,14 +80,12 @@ def _anchor(finding: Row, sections: list[Row]) -> str | None:
     return None
 
 
-def _days(views: Views) -> Row | None:
-    if "daily_trends" not in views.tables:
-        return None
-    views.need(["daily_trends"])
+def _days(reader: MartReader) -> Row | None:
     try:
-        [days] = records(views.connection, "select min(day)::text as first, max(day)::text as last from daily_trends")
-    except RESHAPED:
+        trends = reader.source(TRENDS)
+    except UnreadableMartError:
         return None
+    [days] = records(reader.views.connection, f"select min(day) as first, max(day) as last from {trends}")
     return days if days["first"] else None
 
 
@@ -105,7 +99,7 @@ def _builds(views: Views) -> Row:
     )
     latest = f"test_results where build_id = {builds[0]['build_id'] if builds else 0}"
     # The reason of a test that could not run is an error message, which may quote data.
-    untoward = f"""select test, status, failures, if(status = 'error', '', reason) as reason, count(*) over () as total
+    to_list = f"""select test, status, failures, if(status = 'error', '', reason) as reason, count(*) over () as total
         from {latest} and status not in ('pass', 'skipped') order by status = 'warn', test limit {MAX_TESTS}"""
     return {
         "latest_build": next(iter(builds), None),
@@ -113,7 +107,7 @@ def _builds(views: Views) -> Row:
         "test_counts": records(
             views.connection, f"select status, count(*) as tests from {latest} group by 1 order by 1"
         ),
-        "tests": records(views.connection, untoward),
+        "tests": records(views.connection, to_list),
     }
 
 
@@ -132,6 +126,7 @@ def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.filters |= {
+        "whole": wording.whole,
         "number": wording.number,
         "percent": wording.percent,
         "usd": wording.usd,

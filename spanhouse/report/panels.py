@@ -4,14 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import duckdb
-
 from spanhouse.report import breakdowns, differences, distributions
 from spanhouse.report.charts import Panel
-from spanhouse.report.sections import MissingMartError, Row, Section
-
-# What reading a mart raises when a project has replaced it with one of other columns or types.
-RESHAPED = (KeyError, TypeError, duckdb.BinderException, duckdb.ConversionException)
+from spanhouse.report.marts import COVERAGE, Row, UnreadableMartError
+from spanhouse.report.sections import Section
 
 
 @dataclass(frozen=True)
@@ -54,26 +50,28 @@ TOPICS = [
 
 def coverage_of(section: Section) -> list[Row]:
     """Each analysis, over the designs that are shown."""
-    totals: dict[str, dict[str, Any]] = {}
     try:
-        for rows in section.by_design("coverage", "position").values():
-            for row in rows:
-                total = totals.setdefault(row["analysis"], row | {"runs": 0, "answerable_runs": 0})
-                total["runs"] += row["runs"]
-                total["answerable_runs"] += row["answerable_runs"]
-    except (MissingMartError, *RESHAPED):
+        designs = section.by_design(COVERAGE, "position")
+    except UnreadableMartError:
         return []
-    return [total | {"share": total["answerable_runs"] / total["runs"]} for total in totals.values()]
+    totals: dict[str, dict[str, Any]] = {}
+    for rows in designs.values():
+        for row in rows:
+            total = totals.setdefault(row["analysis"], row | {"runs": 0, "answerable_runs": 0})
+            total["runs"] += row["runs"]
+            total["answerable_runs"] += row["answerable_runs"]
+    return [total | {"share": total["answerable_runs"] / total["runs"]} for total in totals.values() if total["runs"]]
 
 
 def panel_of(topic: Topic, section: Section, coverage: list[Row]) -> Panel:
     try:
         panel = topic.draw(section)
-    except MissingMartError as error:
-        return Panel(f"The model {error} has not been published.")
-    except RESHAPED:
-        return Panel(f"This project's models do not have the columns that the chart of {topic.mart} reads.")
-    lacking = {row["analysis"]: row["unlock"] for row in coverage if row["share"] == 0}
-    if panel and topic.completed_by in lacking:
-        panel.caption += f" Unknown here: {topic.completed_by}. {lacking[topic.completed_by]}"
-    return panel or Panel(next((lacking[need] for need in topic.needs if need in lacking), "There is nothing to draw."))
+    except UnreadableMartError as error:
+        return Panel(str(error))
+    # What would unlock each analysis that no run can answer.
+    unlocks = {row["analysis"]: row["unlock"] for row in coverage if row["share"] == 0}
+    if panel is None:
+        return Panel(next((unlocks[need] for need in topic.needs if need in unlocks), "There is nothing to draw."))
+    if topic.completed_by in unlocks:
+        panel.caption += f" Unknown here: {topic.completed_by}. {unlocks[topic.completed_by]}"
+    return panel

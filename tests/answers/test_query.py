@@ -102,6 +102,35 @@ def test_reads_of_every_kind_are_allowed(built, sql, expected):
     assert built.one(sql) == expected
 
 
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("select 'a' like '{%'", False),
+        ("select '{#a#}', '{{1}}', '{{ name }}', '{% if a %}'", ("{#a#}", "{{1}}", "{{ name }}", "{% if a %}")),
+        ("""select '{{1,2},{3,4}}', '{%"a": {"b": 1}}%'""", ("{{1,2},{3,4}}", '{%"a": {"b": 1}}%')),
+        ("select '{{' || upper('a') || '}}', '{{ source }}'", ("{{A}}", "{{ source }}")),
+        ("select $$it's {{$$, $x${#$x$, e'\\'{%' as \"{{\"", ("it's {{", "{#", "'{%")),
+        ("select 1 -- it's not {{ ref('gone') }} {%\n/* {# */", 1),
+        ("""select '{{ var("x", "it's") }}', '{{ var('y', 'b') }}'""", ("it's", "b")),
+        ("select '{{', spans, '{%' from {{ ref('total') }} -- {#", ("{{", 2, "{%")),
+        ("""select '{%"k": {{ 2 * var("x", 3) }}}' {# it's a note #}""", '{%"k": 6}'),
+        (
+            "{% for n in ['a', 'b'] %}select '{{ n }}{{ m }}'{% if loop.first %} except {% endif %}{% endfor %}",
+            "a{{ m }}",
+        ),
+        ("""select '{% if var("x", 0) %}a{% else %}b{% endif %}', '{% raw %}{{{% endraw %}'""", ("b", "{{")),
+        ("select '{{ run_started_at }}'::timestamptz <= now()", True),
+    ],
+)
+def test_braces_in_strings_and_comments_are_text_unless_they_use_jinja(built, sql, expected):
+    assert built.one(sql) == expected
+
+
+def test_vars_do_not_make_plain_sql_a_template(built):
+    assert built.one("select '{%'", "--vars", "{window_days: 7}") == "{%"
+    assert "nothing reads the var 'x'" in built.run("query", "select 1", "--vars", "{x: 7}", status=2).stderr
+
+
 def test_an_ephemeral_model_can_be_read_through_ref(demo):
     assert demo.one("select count(*) from {{ ref('int_span_tree') }}") == demo.one("select count(*) from spans")
 
@@ -125,6 +154,8 @@ def test_sql_comes_from_a_file_or_standard_input_and_goes_to_a_file(built, tmp_p
         ("comitment", "Did you mean 'commitment'"),
         ("replan_what_if", "var('rate') is not set"),
         ("selec 1", "syntax error"),
+        ("""select '{{ vra("x") }}'""", "'vra' is undefined"),
+        ("select 1,\n{{ ref('total'", "query:2: "),
     ],
 )
 def test_a_mistake_gets_a_suggestion(built, sql, message):

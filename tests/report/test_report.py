@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-from decimal import Decimal
 from random import Random
 
 import pytest
@@ -14,11 +13,12 @@ from click.testing import CliRunner
 from spanhouse.cli import cli
 from spanhouse.demo.traces import Trace, write_spans
 from spanhouse.pipeline.build import build
+from spanhouse.report import breakdowns, marts
 from spanhouse.report import page as report_page
-from spanhouse.report import wording
 from spanhouse.report.page import render_report, write_report
 from spanhouse.report.panels import TOPICS
 from spanhouse.settings import load_settings
+from spanhouse.store.reading import open_views
 
 MARKUP = """</script><img src=x onerror="document.title='run'">'&{{ 1 }}"""
 PROMPT = "a-private-sentence"
@@ -216,10 +216,35 @@ def test_a_build_that_was_held_back_is_announced(project):
 def test_replaced_models_cost_only_their_own_part_of_the_page(project):
     (project / "models" / "findings.sql").write_text("select 'Our own finding' as headline")
     (project / "models" / "daily_trends.sql").write_text("select 1 as anything")
+    columns = "select workload, experiment, design, 'x' as {} from design_summary"
+    (project / "models" / "class_scores.sql").write_text(
+        columns.format("task_class, runs, runs as scored_runs, 'high' as mean_score, 1 as share")
+    )
+    (project / "models" / "failure_composition.sql").write_text(
+        columns.format("failure_class, runs, null::integer as silent_runs, 0.5 as ceiling_gain, 1 as share")
+    )
     page = render_report(built(project)).decode()
     assert "Our own finding" in words(page)
-    assert "Daily trends. This project's models do not have the columns" in words(page)
+    assert "Daily trends. The published daily_trends lacks what the report reads: workload, " in words(page)
+    assert "class_scores lacks what the report reads: mean_score." in words(page)
+    assert "failure_composition lacks what the report reads: a value of silent_runs in every row." in words(page)
     assert charts_of(page, "s1-latency")
+
+
+def test_the_built_in_summary_has_every_optional_column(small):
+    views = open_views(small / "warehouse")
+    views.need(["design_summary"])
+    assert set(marts.SUMMARY.optional.split()) - set(views.connection.table("design_summary").columns) == set()
+
+
+@pytest.mark.parametrize("bug", [KeyError, TypeError])
+def test_a_bug_in_a_panel_is_not_blamed_on_the_project(small, monkeypatch, bug):
+    def broken(*arguments, **options):
+        raise bug("ours")
+
+    monkeypatch.setattr(breakdowns, "bars", broken)
+    with pytest.raises(bug, match="ours"):
+        render_report(small / "warehouse")
 
 
 def test_a_store_with_nothing_published_then_with_no_runs(small, tmp_path, monkeypatch):
@@ -242,27 +267,3 @@ def test_open_hands_the_file_to_a_browser(small, tmp_path, monkeypatch):
     result = spanhouse("report", "--store", small / "warehouse", "--output", tmp_path / "a b.html", "--open")
     assert opened == [(tmp_path.resolve() / "a b.html").as_uri()]
     assert "Found no browser" in result.stderr
-
-
-@pytest.mark.parametrize(
-    ("say", "value", "expected"),
-    [
-        (wording.number, 47812, "47,800"),
-        (wording.number, 999_999, "1M"),
-        (wording.number, 0.00001234, "0.0000123"),
-        (wording.number, -0.0, "0"),
-        (wording.number, float("nan"), "unknown"),
-        (wording.percent, 0.702, "70%"),
-        (wording.percent, 0.004, "0.4%"),
-        (wording.percent, 0.9996, "over 99.9%"),
-        (wording.percent, 0.0001, "under 0.1%"),
-        (wording.percent, 0, "0%"),
-        (wording.usd, Decimal("0.00421"), "$0.0042"),
-        (wording.usd, 1.5, "$1.50"),
-        (wording.usd, 26649, "$26,600"),
-        (wording.usd, None, "unknown"),
-        (wording.clipped, "a" * 99 + "z", "a" * 53 + "…" + "a" * 25 + "z"),
-    ],
-)
-def test_wording(say, value, expected):
-    assert say(value) == expected

@@ -19,3 +19,5 @@ seeds:
         description: The column of `design_summary` that gives it over all runs, if there is one.
       - name: run_value
         description: Its value in one run, as SQL on `runs`. A total that lacks a call is unknown, or its design would look cheaper.
+      - name: chart_title
+        description: The title of its chart in the report, which does not draw a metric that has none.

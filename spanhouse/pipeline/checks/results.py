@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from spanhouse.output import printable
+from spanhouse.escaping import printable
 
 
 @dataclass
@@ -28,11 +29,19 @@ class TestResult:
         return self.status in ("fail", "error")
 
     @property
+    def needs_attention(self) -> bool:
+        return self.has_failed or self.status == "warn"
+
+    @property
     def blocks_publishing(self) -> bool:
         return self.has_failed and self.kind in ("data", "unit")
 
+    def without_sample(self) -> dict[str, Any]:
+        """For JSON, which ends up in logs, where rows of data should not."""
+        return {name: value for name, value in vars(self).items() if name != "sample"}
 
-def junit_xml(results: Sequence[TestResult]) -> bytes:
+
+def write_junit(results: Sequence[TestResult], path: Path) -> None:
     """Holds counts and queries, but no rows: CI systems keep these files and show them widely."""
     from xml.etree import ElementTree
 
@@ -54,5 +63,5 @@ def junit_xml(results: Sequence[TestResult]) -> bytes:
             )
             detail.text = printable(f"{result.place}\n{message}\n{result.query}", keep="\n")
     ElementTree.indent(suites)
-    document: bytes = ElementTree.tostring(suites, encoding="utf-8", xml_declaration=True)
-    return document
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(ElementTree.tostring(suites, encoding="utf-8", xml_declaration=True))

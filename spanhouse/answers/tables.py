@@ -1,0 +1,27 @@
+"""Opens the tables that an answer reads. A project may have replaced any of them with one of other columns."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from spanhouse.db.connections import Connection, run
+from spanhouse.db.quoting import quote_name
+from spanhouse.errors import WarehouseError
+from spanhouse.store.reading import open_published
+
+
+def published_columns(connection: Connection, table: str) -> dict[str, str]:
+    """Each column's type, by its name in lower case."""
+    return {name.lower(): kind for name, kind, *_ in run(connection, f"describe {quote_name(table)}")}
+
+
+def open_tables(store: Path, needed: Mapping[str, str]) -> Connection:
+    """`needed` gives, for each table, the columns that it must have, with spaces between them."""
+    connection = open_published(store, *needed)
+    for table, columns in needed.items():
+        present = published_columns(connection, table)
+        if missing := [column for column in columns.split() if column not in present]:
+            raise WarehouseError(
+                f"The published '{table}' lacks columns that this command reads: {', '.join(missing)}. "
+                "If the project has its own model of that name, add them to it. Then run `spanhouse build`."
+            )
+    return connection

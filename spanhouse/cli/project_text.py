@@ -1,0 +1,67 @@
+"""Lays out what `ls`, `describe` and `compile` tell of a project."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TextIO
+
+from spanhouse.cli.rows import write_records
+from spanhouse.escaping import printable
+
+if TYPE_CHECKING:
+    from spanhouse.project.catalog import ListedModel, TableDescription
+    from spanhouse.project.lineage import Origin
+
+
+def write_models(models: Iterable[ListedModel], out: TextIO) -> None:
+    for model in models:
+        out.write(f"{model.name} ({model.kind})\n")
+        for verb, names in (("reads", model.reads), ("feeds", model.feeds)):
+            if names:
+                out.write(f"    {verb} {', '.join(sorted(names))}\n")
+
+
+def write_analyses(descriptions: Mapping[str, str], out: TextIO) -> None:
+    out.write("\nSaved analyses, for `spanhouse query NAME --vars ...`\n")
+    for name, description in descriptions.items():
+        out.write(printable(f"    {name}: {description}") + "\n")
+
+
+def write_description(table: TableDescription, form: str, out: TextIO) -> None:
+    heading = f"## {table.name}" if form == "markdown" else table.name
+    out.write(printable(f"{heading}\n\n{table.description}\n\n", keep="\n"))
+    if form == "markdown":
+        rows = [(f"`{row['column']}`", row["type"], row["description"]) for row in table.columns]
+        _write_authored_table(("Column", "Type", "Description"), rows, out)
+    else:
+        write_records(table.columns, out)
+    out.write("\n")
+
+
+def write_reference(tables: Iterable[TableDescription], variables: Iterable[Mapping[str, Any]], out: TextIO) -> None:
+    """Every public table and var, as one page of Markdown."""
+    out.write("# Tables and vars\n\nGenerated from the models' YAML by `make docs`.\n\n")
+    for table in tables:
+        write_description(table, "markdown", out)
+    out.write("## Vars\n\n")
+    rows = [(f"`{var['name']}`", str(var.get("default", "")), var.get("description", "").strip()) for var in variables]
+    _write_authored_table(("Var", "Default", "Description"), rows, out)
+
+
+def _write_authored_table(header: Sequence[str], rows: Iterable[Sequence[str]], out: TextIO) -> None:
+    """Descriptions are Markdown already. Cells are not padded, so that one new column changes one line of the page."""
+    out.write(f"| {' | '.join(header)} |\n|---|---|---|\n")
+    out.writelines(printable(f"| {' | '.join(row)} |") + "\n" for row in rows)
+
+
+def write_lineage(origins: Iterable[Origin], out: TextIO) -> None:
+    out.write("Computed from:\n")
+    for origin in origins:
+        note = "" if origin.is_followed else " (its SQL cannot be followed further)"
+        out.write(printable(f"{'  ' * origin.level}{origin.table}.{origin.column}{note}") + "\n")
+
+
+def write_sql(sql_by_name: Mapping[str, str], out: TextIO) -> None:
+    for name, sql in sql_by_name.items():
+        text = f"-- {name}\n{sql.strip()}\n;\n" if len(sql_by_name) > 1 else sql.strip()
+        out.write(printable(text, keep="\n\t") + "\n")

@@ -1,0 +1,26 @@
+"""Writes a file that the user asked for, whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from spanhouse.errors import WarehouseError
+
+
+@contextmanager
+def replacing(path: Path, store: Path) -> Iterator[Path]:
+    """A path to write to, whose content takes the place of `path` only once it is whole."""
+    target = path.resolve()
+    if target.is_relative_to(store):
+        raise WarehouseError(f"{path} is inside the store. Choose another place.")
+    if path.exists() and not path.is_file():
+        yield path  # A device or a pipe.
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        yield draft
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,129 @@
+"""What the page reads of each mart.
+
+A project can replace any mart with a model of other columns. Each is checked against its entry here before it is read,
+so that such a mart costs only its own panel, and any error that comes later is a bug of ours.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from spanhouse.answers.tables import published_columns
+from spanhouse.db.connections import records
+from spanhouse.db.quoting import quote_name
+from spanhouse.store.views import Views
+
+Row = dict[str, Any]
+# A workload and an experiment.
+Place = tuple[str, str]
+
+FRACTIONAL_TYPES = ("DOUBLE", "FLOAT", "DECIMAL")
+
+
+class UnreadableMartError(Exception):
+    """Says why, in a sentence for the page."""
+
+
+@dataclass(frozen=True)
+class Mart:
+    """Every mart also has `workload` and `experiment`. The names of columns have spaces between them."""
+
+    name: str
+    texts: str
+    # Numbers that every row must have.
+    counts: str = ""
+    # Numbers that may be unknown.
+    figures: str = ""
+    # Numbers that are unknown, too, where the mart has no such column.
+    optional: str = ""
+    booleans: str = ""
+
+
+SUMMARY = Mart(
+    "design_summary",
+    texts="design",
+    counts="runs",
+    optional="success_rate mean_score latency_p50 latency_p95 commitment_seconds input_tokens_p50 input_tokens_p95 "
+    "cost_per_thousand_runs_usd unpriced_share unscored_share",
+)
+COVERAGE = Mart("coverage", texts="design analysis unlock", counts="position runs answerable_runs")
+PLAN_LENGTHS = Mart("plan_length_histogram", texts="design plan_length", counts="runs pct")
+CLASS_SCORES = Mart("class_scores", texts="design task_class", counts="runs", figures="scored_runs mean_score share")
+STAGE_INPUT = Mart(
+    "stage_summary",
+    texts="design stage",
+    counts="runs",
+    figures="position calls input_tokens measured_input_tokens cache_read_tokens uncached_duplicated_tokens",
+)
+STAGE_COST = Mart("stage_summary", texts="design stage", figures="position cost_share survival restated")
+FLAGS = Mart("flag_outcomes", texts="design kind", counts="raised changed", figures="false_positives value")
+TOOLS = Mart("tool_usage", texts="design tool", counts="calls errors", figures="offered_runs")
+FAILURES = Mart(
+    "failure_composition", texts="design failure_class", counts="runs silent_runs ceiling_gain", figures="share"
+)
+DISTRIBUTIONS = Mart(
+    "run_distributions",
+    texts="design measure",
+    counts="bin_start bin_width runs replanned_runs",
+    booleans="is_open_ended",
+)
+TRENDS = Mart("daily_trends", texts="design day", figures="runs success_rate latency_p95 cost_per_run_usd")
+
+
+def _comparisons(name: str, texts: str) -> Mart:
+    return Mart(name, texts=f"{texts} baseline metric verdict", counts="tasks", figures="difference ci_low ci_high")
+
+
+DESIGN_COMPARISONS = _comparisons("design_comparisons", "design")
+CLASS_COMPARISONS = _comparisons("class_comparisons", "design task_class")
+FACTOR_EFFECTS = _comparisons("factor_effects", "factor level")
+
+
+class MartReader:
+    """Runs each query once for the whole page, however many sections ask for it."""
+
+    def __init__(self, views: Views) -> None:
+        self.views = views
+        self._sources: dict[Mart, str] = {}
+        self._rows: dict[str, dict[Place, list[Row]]] = {}
+
+    def source(self, mart: Mart) -> str:
+        """A subquery that gives the mart's listed columns, and no others."""
+        if mart not in self._sources:
+            self._sources[mart] = self._checked_source(mart)
+        return self._sources[mart]
+
+    def rows(self, sql: str, place: Place) -> list[Row]:
+        if sql not in self._rows:
+            self._rows[sql] = defaultdict(list)
+            for row in records(self.views.connection, sql):
+                self._rows[sql][row["workload"], row["experiment"]].append(row)
+        return self._rows[sql][place]
+
+    def _checked_source(self, mart: Mart) -> str:
+        if mart.name not in self.views.tables:
+            raise UnreadableMartError(f"The model {mart.name} has not been published.")
+        self.views.need([mart.name])
+        types = published_columns(self.views.connection, mart.name)
+        casts = {name: "varchar" for name in f"workload experiment {mart.texts}".split() if name in types}
+        casts |= {name: "boolean" for name in mart.booleans.split() if types.get(name) == "BOOLEAN"}
+        for name in f"{mart.counts} {mart.figures} {mart.optional}".split():
+            kind = types.get(name, "")
+            if kind.startswith(FRACTIONAL_TYPES) and not kind.endswith("]"):
+                casts[name] = "double"
+            elif kind.endswith(("INT", "INTEGER")):
+                casts[name] = "hugeint"
+        needed = f"workload experiment {mart.texts} {mart.counts} {mart.figures} {mart.booleans}".split()
+        lacking = [name for name in needed if name not in casts] or self._with_nulls(mart)
+        if lacking:
+            raise UnreadableMartError(f"The published {mart.name} lacks what the report reads: {', '.join(lacking)}.")
+        columns = [f"{quote_name(name)}::{kind} as {quote_name(name)}" for name, kind in casts.items()]
+        columns += [f"null::double as {name}" for name in mart.optional.split() if name not in casts]
+        return f"(select {', '.join(columns)} from {mart.name})"
+
+    def _with_nulls(self, mart: Mart) -> list[str]:
+        if not mart.counts:
+            return []
+        tests = ", ".join(f"bool_or({quote_name(name)} is null) as {quote_name(name)}" for name in mart.counts.split())
+        [has_null] = records(self.views.connection, f"select {tests} from {mart.name}")
+        return [f"a value of {name} in every row" for name in has_null if has_null[name]]
