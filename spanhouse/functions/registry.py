@@ -11,7 +11,7 @@ from spanhouse.db.connections import Connection, run
 @dataclass(frozen=True)
 class Function:
     name: str
-    # In this package, with a `register(connection)`. Each is slow to import, so it is named and not imported.
+    # In this package, with a `register(connection)`. It is imported only when SQL calls the function.
     module: str
     # The packages whose version its results depend on.
     packages: tuple[str, ...] = ()
@@ -20,6 +20,10 @@ class Function:
 FUNCTIONS = (
     Function("repeated_chars", "shingles"),
     Function("catalog_prices", "prices", packages=("genai-prices",)),
+    Function("say_percent", "sentences"),
+    Function("say_number", "sentences"),
+    Function("say_usd", "sentences"),
+    Function("say_name", "sentences"),
 )
 _CALL = re.compile(rf"""\b({"|".join(function.name for function in FUNCTIONS)})"?\s*\(""", re.IGNORECASE)
 

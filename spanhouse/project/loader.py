@@ -12,6 +12,7 @@ import duckdb
 from spanhouse.db.connections import Connection, open_connection
 from spanhouse.db.statements import single_read, tables_named
 from spanhouse.errors import BuildError, WarehouseError
+from spanhouse.functions.registry import functions_called
 from spanhouse.project.files import ProjectFile, by_name, find_files
 from spanhouse.project.graph import Project
 from spanhouse.project.nodes import MATERIALIZATIONS, TRACED_SOURCES, Documentation, Model
@@ -73,6 +74,10 @@ def load_project(
     )
     _check_sliced(project)
     _inherit_descriptions(project)
+    for model in project.models.values():
+        # Other tools read the views, and they do not have our functions.
+        if model.kind == "view" and functions_called(project.inlined(model.sql, model.reads)[0]):
+            model.kind = "table"
     return project
 
 
