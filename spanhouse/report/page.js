@@ -1,27 +1,29 @@
-// Draws the charts of the sections that are open, and again when the width or the colours change.
+// Draws the charts of the sections that are open, and again when their width changes.
 "use strict";
 
-const drawnFor = new WeakMap();
+const drawnWidths = new WeakMap();
+let drawing = Promise.resolve();
 
-function drawOpenSections() {
-  const canvases = [...document.querySelectorAll(".experiment[open] canvas")];
-  const conditions = canvases.map((canvas) => `${canvas.parentElement.clientWidth} ${colour("paper")}`);
-  canvases.forEach((canvas, index) => {
-    if (drawnFor.get(canvas) !== conditions[index]) drawChart(canvas);
-    drawnFor.set(canvas, conditions[index]);
-  });
+async function drawChangedCharts() {
+  const charts = [...document.querySelectorAll(".experiment[open] .chart")];
+  const widths = charts.map((chart) => chart.parentElement.clientWidth);
+  for (const [index, chart] of charts.entries()) {
+    if (drawnWidths.get(chart) !== widths[index]) await drawChart(chart, widths[index]).catch(console.error);
+    drawnWidths.set(chart, widths[index]);
+  }
 }
 
-function reveal(anchor) {
+// One pass at a time, or two could draw into the same element.
+function drawOpenSections() {
+  drawing = drawing.then(drawChangedCharts);
+  return drawing;
+}
+
+async function reveal(anchor) {
   const target = document.getElementById(anchor.slice(1));
   target?.closest("details")?.setAttribute("open", "");
-  drawOpenSections();
+  await drawOpenSections();
   target?.scrollIntoView();
-}
-
-function setPrinting(isPrinting) {
-  document.documentElement.classList.toggle("printing", isPrinting);
-  drawOpenSections();
 }
 
 let resizing;
@@ -29,11 +31,6 @@ addEventListener("resize", () => {
   clearTimeout(resizing);
   resizing = setTimeout(drawOpenSections, 150);
 });
-addEventListener("beforeprint", () => setPrinting(true));
-addEventListener("afterprint", () => setPrinting(false));
 document.addEventListener("toggle", drawOpenSections, true);
 document.addEventListener("click", (event) => event.target.hash && reveal(event.target.hash));
-for (const media of ["print", "(prefers-color-scheme: dark)"]) {
-  matchMedia(media).addEventListener("change", drawOpenSections);
-}
 reveal(location.hash);

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import vl_convert
 
 from spanhouse import __version__, wording
 from spanhouse.answers.findings import place_of, read_findings
@@ -23,6 +24,8 @@ from spanhouse.store.views import Views
 MAX_BYTES = 4_800_000
 MAX_FINDINGS = 150
 MAX_TESTS = 50
+# The one that charts.js is written for.
+VEGA_LITE_VERSION = "6.4"
 TOTALS = """
     coalesce(sum(runs), 0) as runs,
     count(distinct workload) as workloads,
@@ -112,8 +115,8 @@ def _builds(views: Views) -> Row:
 
 
 def _assets() -> dict[str, Any]:
-    library = resources.files("chartkick").joinpath("django/static/chartkick/Chart.bundle.js")
-    scripts = [library.read_text(encoding="utf-8"), _own_file("charts.js"), _own_file("page.js")]
+    library = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;", VEGA_LITE_VERSION)
+    scripts = [library, _own_file("charts.js"), _own_file("page.js")]
     digests = [base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts]
     return {"scripts": scripts, "script_digests": digests, "style": _own_file("page.css"), "version": __version__}
 

@@ -22,9 +22,9 @@ from spanhouse.store.reading import open_views
 
 MARKUP = """</script><img src=x onerror="document.title='run'">'&{{ 1 }}"""
 PROMPT = "a-private-sentence"
-# Of each canvas that can be seen, whether it has a chart and any paint.
-DRAWN = """[...document.querySelectorAll('.experiment[open] canvas')].map((canvas) => Boolean(Chart.getChart(canvas))
-    && canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean))"""
+# Of each chart in an open section, once drawing has ended, whether anything is drawn in its plot.
+DRAWN = """drawOpenSections().then(() => [...document.querySelectorAll('.experiment[open] .chart')].map(
+    (chart) => Boolean(chart.querySelector('.role-mark > *'))))"""
 
 
 def spanhouse(*arguments):
@@ -147,17 +147,18 @@ def test_a_pair_is_drawn_once_and_in_the_order_of_its_finding(demo):
 
 def test_a_browser_draws_every_chart_offline(demo, visit):
     page = visit(demo / "spanhouse-report.html")
-    assert page.evaluate(DRAWN) == [True] * page.locator("canvas").count() != []
+    assert page.evaluate(DRAWN) == [True] * page.locator(".chart").count() != []
 
 
 def test_a_dark_phone_needs_no_sideways_scroll_and_prints_light(small, tmp_path, visit):
     write_report(small / "warehouse", tmp_path / "report.html")
     page = visit(tmp_path / "report.html", color_scheme="dark", viewport={"width": 360, "height": 700})
-    ink = "Chart.getChart(document.querySelector('canvas')).data.datasets[0].backgroundColor"
+    ink = "getComputedStyle(document.querySelector('.chart .role-mark path')).fill"
+    assert all(page.evaluate(DRAWN))
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert page.evaluate(ink) == "#2f92d0"
-    page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    assert page.evaluate(ink) == "#0072b2"
+    assert page.evaluate(ink) == "rgb(47, 146, 208)"
+    page.emulate_media(media="print")
+    assert page.evaluate(ink) == "rgb(0, 114, 178)"
 
 
 def test_names_stay_text_and_a_link_opens_its_section(small, tmp_path, visit):
@@ -170,10 +171,14 @@ def test_names_stay_text_and_a_link_opens_its_section(small, tmp_path, visit):
     page.get_by_role("link", name="Chart").first.click()
     assert page.locator("#s1-failures").is_visible()
     assert all(page.evaluate(DRAWN))
+    assert MARKUP in page.locator("#s1-failures svg text").all_text_contents()
+    page.locator("#s1-trends .mark-symbol.role-mark path").first.hover()
+    assert page.locator("#vg-tooltip-element").inner_text().startswith(MARKUP[:15])
+    assert (page.title(), page.locator("img").count()) == ("spanhouse report", 0)
 
 
 def test_names_are_escaped_and_prompts_are_absent(small_page):
-    assert "<img" not in small_page
+    assert "<img src=x" not in small_page
     assert PROMPT not in small_page
     assert charts_of(small_page, "s1-failures")[0]["rows"] == [[MARKUP, "40 runs · 100% of failures"]]
 
