@@ -1,6 +1,32 @@
 """Readers that turn exports and label files into Arrow tables."""
 
-from .export import FORMATS, read_export
-from .schema import EVENTS, LABELS, SPANS, Batch, NotAnExport, Reject, UnreadableFile
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["EVENTS", "FORMATS", "LABELS", "SPANS", "Batch", "NotAnExport", "Reject", "UnreadableFile", "read_export"]
+from . import ids
+from .errors import NotAnExport, Reject, UnreadableFile
+
+if TYPE_CHECKING:
+    from .registry import FORMATS, read_export
+    from .schema import EVENTS, LABELS, SPANS, Batch
+
+__all__ = [
+    "EVENTS",
+    "FORMATS",
+    "LABELS",
+    "SPANS",
+    "Batch",
+    "NotAnExport",
+    "Reject",
+    "UnreadableFile",
+    "ids",
+    "read_export",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Import the readers and Arrow on first use, so that a command that reads no file does not wait for them."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = ".schema" if name in ("EVENTS", "LABELS", "SPANS", "Batch") else ".registry"
+    return getattr(import_module(module, __name__), name)

@@ -5,7 +5,8 @@ import re
 from datetime import datetime
 from typing import Any
 
-from .values import BadRecord, Record
+from .errors import BadRecord
+from .values import Record
 
 # Closing quotes are optional so that an unclosed string is scanned once, not once for each quote in it.
 _PYTHON_TOKEN = re.compile(

@@ -1,18 +1,22 @@
 """Where readers put what they read, record by record, until it is handed over as batches."""
 
+from __future__ import annotations
+
 import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pyarrow as pa
+from . import ids, limits, values
+from .errors import BadRecord, NotAnExport, Reject, UnreadableFile
+from .values import Record, json_object, text
 
-from . import limits, values
-from .schema import EVENTS, LABELS, SPANS, Batch, NotAnExport, Reject, UnreadableFile
-from .values import BadRecord, Record, json_object, text
+if TYPE_CHECKING:
+    import pyarrow as pa
 
-CONSOLE = "console output"
+# In the order of the columns of its schema.
+Row = tuple[Any, ...]
 
 
 @dataclass
@@ -64,26 +68,29 @@ class Rows:
         # None until a reader has recognised a record.
         self.format: str | None = None
         self.is_cut_off = False
-        self.input_bytes = 0
+        self._is_program_output = False
         self._label_count = 0
         self._resource: Record = {}
         self._resource_text: str | None = None
-        self._clear()
+        self.clear()
 
-    def _clear(self) -> None:
-        self._repeated_bytes = 0
-        self._span_tables: list[pa.Table] = []
-        self._spans: list[tuple[Any, ...]] = []
-        self._events: list[tuple[Any, ...]] = []
-        self._labels: list[tuple[Any, ...]] = []
+    def clear(self) -> None:
+        self.input_bytes = self._repeated_bytes = 0
+        self._spans: list[Row] = []
+        # In the file's order: runs of rows, and the tables that a reader made itself.
+        self.span_parts: list[list[Row] | pa.Table] = [self._spans]
+        self.events: list[Row] = []
+        self.labels: list[Row] = []
         self._rejects: list[Reject] = []
         self._strays: list[Reject] = []
 
     def recognise(self, format_name: str) -> None:
-        if format_name == CONSOLE != self.format:
-            # What came before was the program's own output, even if it mentioned a trace id.
-            self.format, self._labels = CONSOLE, []
         self.format = self.format or format_name
+
+    def recognise_program_output(self, format_name: str) -> None:
+        """The records lie among whatever else a program printed, which is neither a label nor a reject."""
+        if not self._is_program_output:
+            self.format, self.labels, self._is_program_output = format_name, [], True
 
     def add_span(self, span: Span) -> None:
         # Neighbours usually share one resource, which is then encoded once.
@@ -101,15 +108,15 @@ class Rows:
         self._spans.append(_span_row(span, [part or None for part in shared]))
 
     def add_span_table(self, table: pa.Table) -> None:
-        self._span_tables += [_table(self._spans, SPANS), table]
         self._spans = []
+        self.span_parts += [table, self._spans]
 
     def add_event(
         self, trace_id: Any, span_id: Any, time_ns: int | None, name: Any, attributes: Record, body: Any = None
     ) -> None:
-        ids = values.trace_id(trace_id), values.span_id(span_id)
+        owner = ids.trace_id(trace_id), ids.span_id(span_id)
         body_text = None if body is None else values.json_text(body)
-        self._events.append((*ids, time_ns, text(name) or None, json_object(attributes), body_text))
+        self.events.append((*owner, time_ns, text(name) or None, json_object(attributes), body_text))
 
     def add_evaluation(
         self, trace_id: Any, span_id: Any, time_ns: int | None, name: Any, score: Any, label: Any
@@ -124,14 +131,14 @@ class Rows:
 
     def add_label(self, labelled_at_us: int | None, cells: Mapping[str, str]) -> None:
         self._label_count += 1
-        self._labels.append((self._label_count, labelled_at_us, list(cells.items())))
+        self.labels.append((self._label_count, labelled_at_us, list(cells.items())))
 
     def reject(self, position: str, reason: str, content: Any) -> None:
         self._set_aside(self._rejects, position, reason, content)
 
     def stray(self, position: str, reason: str, content: Any) -> None:
-        """Something that is no record at all: a reject, except in console output, where it is expected."""
-        if self.format != CONSOLE:
+        """Something that is no record at all: a reject, except in a program's output, where it is expected."""
+        if not self._is_program_output:
             self._set_aside(self._strays, position, reason, content)
 
     def _set_aside(self, rejects: list[Reject], position: str, reason: str, content: Any) -> None:
@@ -158,6 +165,10 @@ class Rows:
             self.reject(position, "a field is missing or has the wrong type", record)
 
     @property
+    def rejects(self) -> list[Reject]:
+        return self._rejects if self._is_program_output else self._rejects + self._strays
+
+    @property
     def has_broken_records(self) -> bool:
         return self.is_cut_off or bool(self._rejects)
 
@@ -165,23 +176,9 @@ class Rows:
     def is_full(self) -> bool:
         return self.input_bytes > limits.BATCH_BYTES - limits.PIECE_BYTES // 2
 
-    def take_batches(self) -> Iterator[Batch]:
-        spans = pa.concat_tables([*self._span_tables, _table(self._spans, SPANS)])
-        rejects = self._rejects + ([] if self.format == CONSOLE else self._strays)
-        events, labels = _table(self._events, EVENTS), _table(self._labels, LABELS)
-        # One large document can hold several batches' worth of spans.
-        step = len(spans) // max(1, round(self.input_bytes / limits.BATCH_BYTES)) + 1
-        self.input_bytes = 0
-        self._clear()
-        format_name = self.format or "unknown"
-        while len(spans) > step:
-            yield Batch(format_name, spans.slice(0, step))
-            spans = spans.slice(step)
-        yield Batch(format_name, spans, events, labels, rejects, self.is_cut_off)
 
-
-def _span_row(span: Span, resource_and_scope: list[str | None]) -> tuple[Any, ...]:
-    trace_id, span_id = values.trace_id(span.trace_id), values.span_id(span.span_id)
+def _span_row(span: Span, resource_and_scope: list[str | None]) -> Row:
+    trace_id, span_id = ids.trace_id(span.trace_id), ids.span_id(span.span_id)
     if trace_id is None or span_id is None:
         raise BadRecord(f"the span has no {'span' if trace_id else 'trace'} id")
     if span.start_ns is None:
@@ -190,7 +187,7 @@ def _span_row(span: Span, resource_and_scope: list[str | None]) -> tuple[Any, ..
     return (
         trace_id,
         span_id,
-        values.span_id(span.parent_span_id),
+        ids.span_id(span.parent_span_id),
         text(span.name),
         values.span_kind(span.kind),
         span.start_ns,
@@ -212,18 +209,11 @@ def _span_row(span: Span, resource_and_scope: list[str | None]) -> tuple[Any, ..
 
 def _link_object(link: Link) -> Record:
     return {
-        "trace_id": values.trace_id(link.trace_id),
-        "span_id": values.span_id(link.span_id),
+        "trace_id": ids.trace_id(link.trace_id),
+        "span_id": ids.span_id(link.span_id),
         "trace_state": text(link.trace_state) or None,
         "attributes": link.attributes or None,
     }
-
-
-def _table(rows: list[tuple[Any, ...]], schema: pa.Schema) -> pa.Table:
-    if not rows:
-        return pa.Table.from_batches([], schema)
-    columns = zip(zip(*rows, strict=True), schema.types, strict=True)
-    return pa.table([pa.array(column, arrow_type) for column, arrow_type in columns], schema=schema)
 
 
 def _digest(content: Any, position: str) -> str:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
+from .errors import Reject
+
 SPAN_EVENT = pa.struct([("time_ns", pa.int64()), ("name", pa.string()), ("attributes", pa.string())])
 
 SPANS = pa.schema(
@@ -57,24 +59,6 @@ LABELS = pa.schema(
         ("cells", pa.map_(pa.string(), pa.string())),
     ]
 )
-
-
-class NotAnExport(Exception):
-    """Nothing in the file is in a format that we read."""
-
-
-class UnreadableFile(Exception):
-    """The format is known, but the file as a whole is ambiguous or past a limit. The message names the cause."""
-
-
-@dataclass(frozen=True)
-class Reject:
-    """A record that was set aside. The reason never quotes prompt text."""
-
-    position: str
-    reason: str
-    # Identifies the record by content, so that a renamed or grown file does not list it again.
-    digest: str
 
 
 @dataclass

@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
-from .values import INT64, BadRecord
+from .errors import BadRecord
+from .values import INT64
 
 SECOND, MILLISECOND, MICROSECOND, NANOSECOND = 10**9, 10**6, 10**3, 1
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

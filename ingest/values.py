@@ -1,4 +1,4 @@
-"""One spelling for each id, enum and attribute value, so that every format gives the same rows."""
+"""One spelling for each enum and attribute value, so that every format gives the same rows."""
 
 import base64
 import json
@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from . import limits
+from .errors import BadRecord
 
 Record = dict[str, Any]
 
@@ -18,16 +19,9 @@ STATUS_CODES = {"unset": 0, "ok": 1, "error": 2}
 STATUS_OK, STATUS_ERROR = 1, 2
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_HEX = re.compile(r"(0x|tr-)?([0-9a-f]+)")
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_BASE64_ID = re.compile(r"[\w+/-]{22}==|[\w+/-]{11}=", re.ASCII)
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,40}(\.\d{0,40})?([eE]\+?\d{1,2})?", re.ASCII)
 _ENUM_PREFIX = re.compile(r"^(span_?kind|status_?code)[._]")
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
-
-
-class BadRecord(Exception):
-    """A record cannot be read. The message becomes the reject's reason, so it never quotes content."""
 
 
 def first(record: Mapping[str, Any], *keys: str) -> Any:
@@ -58,50 +52,6 @@ def integer(value: Any, what: str) -> int:
     if value not in INT64:
         raise BadRecord(f"{what} does not fit in 64 bits")
     return int(value)
-
-
-def trace_id(value: Any) -> str | None:
-    return _normal_id(value, 32)
-
-
-def span_id(value: Any) -> str | None:
-    return _normal_id(value, 16)
-
-
-def _normal_id(value: Any, digits: int) -> str | None:
-    if value is None:
-        return None
-    if isinstance(value, bytes):
-        is_raw = len(value) == digits // 2
-        spelled = value.hex() if is_raw else _id_from_text(value.decode(), digits)
-    elif isinstance(value, int | Decimal) and not isinstance(value, bool):
-        # Languages without unsigned integers write the upper half of the range as negative.
-        spelled = f"{int(value) + (16**digits if value < 0 else 0):0{digits}x}"
-    elif isinstance(value, str):
-        spelled = _id_from_text(value.strip(), digits)
-    else:
-        raise BadRecord("an id is neither text nor a whole number")
-    # OpenTelemetry reserves the id of all zeros for "none".
-    if not spelled.strip("0"):
-        return None
-    # A 64-bit trace id is the low half of a 128-bit one.
-    return spelled.zfill(digits) if 16 <= len(spelled) < digits and _HEX.fullmatch(spelled) else spelled
-
-
-def _id_from_text(value: str, digits: int) -> str:
-    lower = value.lower()
-    if match := _HEX.fullmatch(lower):
-        prefix, body = match.groups()
-        if prefix == "0x":
-            return body.zfill(digits)
-        if not prefix and body.isdigit() and digits < len(body) <= digits * 1.25 and body[0] != "0":
-            return f"{int(body):0{digits}x}"
-        return body if len(body) >= 16 else value
-    if _UUID.fullmatch(lower):
-        return lower.replace("-", "")
-    if _BASE64_ID.fullmatch(value):
-        return base64.urlsafe_b64decode(value).hex()
-    return text(value)
 
 
 def span_kind(value: Any) -> int:

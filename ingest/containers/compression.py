@@ -7,8 +7,8 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
-from . import limits
-from .schema import UnreadableFile
+from .. import limits
+from ..errors import UnreadableFile
 
 if sys.version_info >= (3, 14):
     from compression import zstd

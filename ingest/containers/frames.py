@@ -1,62 +1,39 @@
-"""Files of length-prefixed records: bare OTLP protobuf, and the Collector file exporter's frames."""
+"""Files of messages that each begin with their length: after four bytes, or as a repeated protobuf field."""
 
 import io
-import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from . import json_file, limits, wire
-from .content import ZSTD_MAGIC, Content, DamagedData, check_expansion, record_too_large, unpack
-from .rows import Rows
+from .. import limits
+from ..rows import Rows
+from . import wire
+from .compression import ZSTD_MAGIC, Content, DamagedData, check_expansion, record_too_large, unpack
+
+# Its position in the file, and its bytes.
+Message = tuple[str, bytes]
 
 _PREFIX_BYTES = 4
 # What holding a message costs, so that a run of tiny ones still fills a piece.
 _OVERHEAD_BYTES = 200
-_GROUP_TAG = b"\x0a"
-_JSON_REQUEST = re.compile(rb'\{\s*"resource')
-# A group's tag and length, then the tag of its resource or of a scope.
-_PROTOBUF_REQUEST = re.compile(rb"\x0a[\x80-\xff]{0,4}[\x00-\x7f][\x0a\x12]")
+_FIELD_1_TAG = b"\x0a"
 
 
-def is_protobuf(head: bytes) -> bool:
-    # The tag is also a newline, so text can start this way; only a span, log record or metric inside settles it.
-    if not _PROTOBUF_REQUEST.match(head):
-        return False
-    from . import otlp_protobuf
-
-    return otlp_protobuf.signal(head) is not None
-
-
-def is_framed(head: bytes) -> bool:
-    size = int.from_bytes(head[:_PREFIX_BYTES])
-    payload = head[_PREFIX_BYTES : _PREFIX_BYTES + size]
+def first_frame(head: bytes) -> bytes:
+    """What the first frame would hold, or nothing if the file does not begin with a length."""
     # Four bytes of text would be a length of over 512 MB.
     is_length = head[:1] < b" " and head[:1] not in b"\t\n\r"
-    return is_length and bool(payload.startswith(ZSTD_MAGIC) or _JSON_REQUEST.match(payload) or is_protobuf(payload))
+    return head[_PREFIX_BYTES : _PREFIX_BYTES + int.from_bytes(head[:_PREFIX_BYTES])] if is_length else b""
 
 
-def read_protobuf(content: Content, rows: Rows) -> Iterator[None]:
-    """Fill `rows`, pausing wherever a batch may end."""
-    from . import otlp_protobuf
-
-    rows.recognise(otlp_protobuf.FORMAT)
-    return _read_messages(_groups(io.BufferedReader(content), rows), rows)
-
-
-def read_framed(content: Content, rows: Rows) -> Iterator[None]:
-    """Fill `rows`, pausing wherever a batch may end."""
-    rows.recognise("Collector file")
-    return _read_messages(_frames(io.BufferedReader(content), rows), rows)
-
-
-def _groups(stream: BinaryIO, rows: Rows) -> Iterator[tuple[str, bytes]]:
-    """A bare message is a run of resource groups, and each alone is a valid message."""
+def protobuf_items(content: Content, rows: Rows) -> Iterator[Message]:
+    """Each item of a message that is one repeated field, with its tag and length, so that it is a message too."""
+    stream = io.BufferedReader(content)
     offset = 0
     while prefix := stream.read(2):
         while prefix[-1] > 0x7F and len(prefix) <= wire.MAX_VARINT_BYTES and (byte := stream.read(1)):
             prefix += byte
         position = f"byte {offset}"
-        if not prefix.startswith(_GROUP_TAG) or len(prefix) > wire.MAX_VARINT_BYTES:
+        if not prefix.startswith(_FIELD_1_TAG) or len(prefix) > wire.MAX_VARINT_BYTES:
             rows.reject(
                 position, "not valid protobuf, so the rest of the file was not read", prefix + stream.read(4096)
             )
@@ -70,7 +47,9 @@ def _groups(stream: BinaryIO, rows: Rows) -> Iterator[tuple[str, bytes]]:
         yield position, prefix + payload
 
 
-def _frames(stream: BinaryIO, rows: Rows) -> Iterator[tuple[str, bytes]]:
+def length_prefixed(content: Content, rows: Rows) -> Iterator[Message]:
+    """Each frame's payload, unpacked if it is zstd."""
+    stream = io.BufferedReader(content)
     number = stored_bytes = unpacked_bytes = 0
     while prefix := stream.read(_PREFIX_BYTES):
         number += 1
@@ -112,23 +91,14 @@ def _unpacked(frame: bytes, position: str, rows: Rows) -> bytes:
     return payload
 
 
-def _read_messages(messages: Iterable[tuple[str, bytes]], rows: Rows) -> Iterator[None]:
-    piece: list[tuple[str, bytes]] = []
+def in_pieces(messages: Iterable[Message]) -> Iterator[list[Message]]:
+    """As many at a time as are worth parsing together."""
+    piece: list[Message] = []
     size = 0
     for message in messages:
         piece.append(message)
         size += len(message[1]) + _OVERHEAD_BYTES
         if size >= limits.PIECE_BYTES:
-            _read_piece(piece, rows)
+            yield piece
             piece, size = [], 0
-            yield
-    _read_piece(piece, rows)
-
-
-def _read_piece(messages: list[tuple[str, bytes]], rows: Rows) -> None:
-    if documents := [message for message in messages if message[1].startswith(b"{")]:
-        json_file.read_documents(documents, rows)
-    if others := [message for message in messages if not message[1].startswith(b"{")]:
-        from . import otlp_protobuf
-
-        otlp_protobuf.read(others, rows)
+    yield piece

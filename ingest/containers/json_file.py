@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from . import limits, otlp, otlp_arrow, records
-from .content import Content, record_too_large
-from .rows import Rows
-from .schema import NotAnExport
+from .. import limits
+from ..errors import NotAnExport
+from .compression import Content, record_too_large
+from .records import Records
 
 # A line that opens an object starts a record, unless the line before is waiting for a value.
 _BOUNDARY = r"\n(?<![,\[:]\n)(?<![,\[:]\r\n)(?=\{)"
@@ -21,18 +21,14 @@ _OPENS_MID_LINE = r'\{\r?\n {4}"name"|\{(?<=\x00\{)'
 _NEXT_RECORD = re.compile(rf"(?<=\n)[ \t]{{0,8}}\{{|{_OPENS_MID_LINE}")
 _UNFINISHED_TOKEN = re.compile(r'[^\s,:{}\[\]"]{0,12}\s*')
 _OPENS_A_LINE = re.compile(rf"(?m)^[ \t\[]{{0,40}}\{{|{_OPENS_MID_LINE}".encode())
-_TELLTALE = (
-    r'(?i)"(resource_?(spans|logs|metrics)|(context\.|run\.)?(trace|span|task|session)[ _-]?id|observations|annotator)'
-)
-_TEXT_TELLTALE, _BYTES_TELLTALE = re.compile(_TELLTALE), re.compile(_TELLTALE.encode())
 # Each syntax error costs a pass over its segment, so this keeps the time linear.
 _MAX_ERRORS_PER_SEGMENT = 100
 _DECODER = json.JSONDecoder()
 
 
-def read(content: Content, encoding: str, rows: Rows) -> Iterator[None]:
-    """Fill `rows`, pausing wherever a batch may end."""
-    head = content.head
+def read(content: Content, encoding: str, records: Records) -> Iterator[None]:
+    """Read the records, pausing wherever a batch may end."""
+    head, rows = content.head, records.rows
     read_bytes: Callable[[int], bytes] = content.read
     if encoding != "utf-8":
         text = io.TextIOWrapper(io.BufferedReader(content), encoding, errors="replace", newline="")
@@ -41,13 +37,13 @@ def read(content: Content, encoding: str, rows: Rows) -> Iterator[None]:
         def read_bytes(size: int) -> bytes:
             return text.read(size).encode()
 
-    if not (_OPENS_A_LINE.search(head) and _BYTES_TELLTALE.search(head)):
+    if not (_OPENS_A_LINE.search(head) and re.search(_telltale(records).encode(), head)):
         raise NotAnExport
     for piece, line, is_last in _pieces(read_bytes):
         if len(piece) > limits.BATCH_BYTES and piece.count(b"{") + piece.count(b"[") > limits.MAX_RECORD_PARTS:
             raise record_too_large(f"line {line}")
-        if not _read_in_arrow(piece, rows):
-            _read_text(piece, rows, partial(_line_name, line), is_last)
+        if not _read_at_once(piece, records):
+            _read_text(piece, records, partial(_line_name, line), is_last)
         # A file whose only record is broken is still an export, and should not be passed over as unrelated.
         if rows.format is None and not (rows.has_broken_records and head.lstrip().startswith((b"{", b"["))):
             raise NotAnExport
@@ -55,11 +51,11 @@ def read(content: Content, encoding: str, rows: Rows) -> Iterator[None]:
         yield
 
 
-def read_documents(documents: list[tuple[str, bytes]], rows: Rows) -> None:
+def read_documents(documents: list[tuple[str, bytes]], records: Records) -> None:
     """Read documents whose bounds are already known, each given with its position."""
-    if not _read_in_arrow(b"\n".join(data for _, data in documents), rows):
+    if not _read_at_once(b"\n".join(data for _, data in documents), records):
         for position, data in documents:
-            _read_text(data, rows, partial(_same_name, position), ends_file=False)
+            _read_text(data, records, partial(_same_name, position), ends_file=False)
 
 
 def _line_name(first_line: int, offset: int) -> str:
@@ -70,20 +66,23 @@ def _same_name(position: str, offset: int) -> str:
     return position
 
 
-def _read_in_arrow(piece: bytes, rows: Rows) -> bool:
-    rows.input_bytes += len(piece)
-    if (spans := otlp_arrow.spans_from_json(piece)) is not None:
-        rows.recognise(otlp.FORMAT)
-        rows.add_span_table(spans)
-    return spans is not None
+def _telltale(records: Records) -> str:
+    """A regular expression that finds a key of any format."""
+    keys = dict.fromkeys(key for format in records.formats for key in format.telltales)
+    return f'(?i)"({"|".join(keys)})'
 
 
-def _read_text(piece: bytes, rows: Rows, position: Callable[[int], str], ends_file: bool) -> None:
+def _read_at_once(piece: bytes, records: Records) -> bool:
+    records.rows.input_bytes += len(piece)
+    return records.read_json_at_once(piece)
+
+
+def _read_text(piece: bytes, records: Records, position: Callable[[int], str], ends_file: bool) -> None:
     """Read whole records. `position` names a line of the piece, counted from 0."""
     segments = _TEXT_BOUNDARY.split(piece.decode(errors="replace"))
     line = 0
     for number, segment in enumerate(segments, 1):
-        _read_segment(segment, line, rows, position, ends_file and number == len(segments))
+        _read_segment(segment, line, records, position, ends_file and number == len(segments))
         line += segment.count("\n") + 1
 
 
@@ -112,7 +111,7 @@ def _last_boundary(block: bytes) -> int:
     return 0
 
 
-def _read_segment(text: str, line: int, rows: Rows, position: Callable[[int], str], ends_file: bool) -> None:
+def _read_segment(text: str, line: int, records: Records, position: Callable[[int], str], ends_file: bool) -> None:
     start = end = errors = 0
     on_this_line = 0
     while True:
@@ -125,19 +124,19 @@ def _read_segment(text: str, line: int, rows: Rows, position: Callable[[int], st
         where = position(line) + (f", record {on_this_line}" if on_this_line > 1 else "")
         if text[start] != "{":
             end = _next_record(text, start)
-            rows.stray(where, "not JSON", text[start:end].rstrip())
+            records.rows.stray(where, "not JSON", text[start:end].rstrip())
             continue
         try:
             record, end = _DECODER.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
             if ends_file and _is_cut_off(text, start, error):
-                rows.is_cut_off = True
+                records.rows.is_cut_off = True
                 return
             errors += 1
             end = _next_sibling(text, start) if errors < _MAX_ERRORS_PER_SEGMENT else len(text)
-            _set_aside(text[start:end].rstrip(), where, error, rows)
+            _set_aside(text[start:end].rstrip(), where, error, records)
         else:
-            records.read(record, where, rows)
+            records.read(record, where)
 
 
 def _skip_punctuation(text: str, start: int) -> int:
@@ -166,11 +165,14 @@ def _is_cut_off(text: str, start: int, error: Exception) -> bool:
     return bool(ran_out) and not is_one_finished_line
 
 
-def _set_aside(text: str, position: str, error: Exception, rows: Rows) -> None:
+def _set_aside(text: str, position: str, error: Exception, records: Records) -> None:
     if isinstance(error, json.JSONDecodeError):
         reason = f"not valid JSON: {error.msg.removesuffix(' at').removesuffix(' starting').lower()}"
     elif isinstance(error, RecursionError):
         reason = f"a value is nested more than {limits.MAX_NESTING} levels deep"
     else:
         reason = "a number has too many digits"
-    (rows.reject if _TEXT_TELLTALE.search(text) else rows.stray)(position, reason, text)
+    if re.search(_telltale(records), text):
+        records.rows.reject(position, reason, text)
+    else:
+        records.rows.stray(position, reason, text)

@@ -6,34 +6,34 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from . import limits, records
-from .content import check_expansion, record_too_large
-from .rows import Rows
-from .schema import NotAnExport, UnreadableFile
+from .. import limits
+from ..errors import NotAnExport, UnreadableFile
+from .compression import check_expansion, record_too_large
+from .records import Records
 
 # Few, because dictionary encoding hides from the footer how large the rows are.
 _MAX_ROWS_AT_ONCE = 128
 
 
-def read(file: pa.NativeFile, threads: int, rows: Rows) -> Iterator[None]:
-    """Fill `rows`, pausing wherever a batch may end."""
+def read(file: pa.NativeFile, threads: int, records: Records) -> Iterator[None]:
+    """Read the records, pausing wherever a batch may end."""
     number = unpacked_bytes = 0
-    for batch in _batches(file, threads, rows):
+    for batch in _batches(file, threads, records):
         unpacked_bytes += batch.nbytes
         check_expansion(unpacked_bytes, file.size())
-        rows.input_bytes += batch.nbytes
+        records.rows.input_bytes += batch.nbytes
         for cells in zip(*map(_cells, batch.schema.names, batch.columns), strict=True):
             number += 1
-            records.read(dict(zip(batch.schema.names, cells, strict=True)), f"row {number}", rows)
+            records.read(dict(zip(batch.schema.names, cells, strict=True)), f"row {number}")
         yield
 
 
-def _batches(file: pa.NativeFile, threads: int, rows: Rows) -> Iterator[pa.RecordBatch]:
+def _batches(file: pa.NativeFile, threads: int, records: Records) -> Iterator[pa.RecordBatch]:
     try:
         parquet = pq.ParquetFile(file, buffer_size=limits.MEGABYTE, pre_buffer=False)
-        if (format_name := records.table_format(parquet.schema_arrow.names)) is None:
+        if (format := records.table_format(parquet.schema_arrow.names)) is None:
             raise NotAnExport
-        rows.recognise(format_name)
+        records.rows.recognise(format.name)
         for index in range(parquet.num_row_groups):
             group = parquet.metadata.row_group(index)
             row_bytes = max(1, group.total_byte_size // max(1, group.num_rows))

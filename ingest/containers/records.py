@@ -1,63 +1,84 @@
-"""Which reader a record belongs to, whether it came from JSON, CSV or Parquet."""
+"""Hands each record to the format that it is in, whether it came from JSON, CSV or Parquet."""
 
-from collections.abc import Iterable
-from typing import Any, Protocol
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from . import clickhouse, console, flat, jaeger, labels, langfuse, mlflow, otlp, phoenix, zipkin
-from .rows import Rows
-from .values import Record
+from ..rows import Rows
+from ..values import Record
+from .declarations import Format, RecordFormat
 
-
-class Reader(Protocol):
-    """A module that reads one format. For a table's rows, `matches` looks only at the column names."""
-
-    FORMAT: str
-
-    def matches(self, record: Record) -> bool: ...
-
-    def read(self, record: Record, position: str, rows: Rows) -> None: ...
-
-
-# The first match wins, so the particular come before the general.
-_READERS: tuple[Reader, ...] = (otlp, console, mlflow, jaeger, clickhouse, phoenix, zipkin, langfuse, flat)
 _MAX_WRAPPERS = 4
 _UNKNOWN = "not a record in a format that we read"
 
 
-def table_format(columns: Iterable[str]) -> str | None:
-    """The format of a table with these columns, if we read it."""
-    # Only a value can show that `context` holds the ids.
-    record: Record = {column: {"trace_id": ""} if column in flat.CONTEXTS else None for column in columns}
-    if reader := _reader(record):
-        return reader.FORMAT
-    return labels.FORMAT if labels.matches(record) else None
+class Records:
+    """The records of one file, on their way into `rows`."""
 
+    def __init__(self, formats: Sequence[Format], rows: Rows) -> None:
+        self.rows = rows
+        self.formats = [format for format in formats if isinstance(format, RecordFormat)]
+        self._exports = [format for format in self.formats if not format.is_hand_made]
+        self._hand_made = [format for format in self.formats if format.is_hand_made]
 
-def read(record: Record, position: str, rows: Rows) -> None:
-    # An export request with nothing in it.
-    if not record:
-        return
-    reader = _reader(record)
-    if reader is None and _holds_records(record, _MAX_WRAPPERS):
-        _read_wrapped(record, position, rows, _MAX_WRAPPERS)
-        return
-    # Among spans, a stray object with a trace id is a log line or a broken span, never a label.
-    if reader is None and rows.format in (None, labels.FORMAT) and labels.matches(record):
-        reader = labels
-    if reader is None:
-        rows.stray(position, _UNKNOWN, record)
-    else:
-        _read_with(reader, record, position, rows)
+    def table_format(self, columns: list[str]) -> RecordFormat | None:
+        """The format of a table with these columns, if we read it."""
+        empty_row = dict.fromkeys(columns)
+        for format in (*self._exports, *self._hand_made):
+            if format.matches_columns(columns) if format.matches_columns else format.matches(empty_row):
+                return format
+        return None
 
+    def read(self, record: Record, position: str) -> None:
+        # An export request with nothing in it.
+        if not record:
+            return
+        if format := self._export_format(record):
+            self.read_as(format, record, position)
+        elif self._holds_records(record, _MAX_WRAPPERS):
+            self._read_wrapped(record, position, _MAX_WRAPPERS)
+        elif format := self._hand_made_format(record):
+            self.read_as(format, record, position)
+        else:
+            self.rows.stray(position, _UNKNOWN, record)
 
-def _reader(record: Record) -> Reader | None:
-    return next((reader for reader in _READERS if reader.matches(record)), None)
+    def read_as(self, format: RecordFormat, record: Record, position: str) -> None:
+        self.rows.recognise(format.name)
+        with self.rows.guard(position, record):
+            format.read(record, position, self.rows)
 
+    def read_json_at_once(self, piece: bytes) -> bool:
+        """Whether a format took a run of whole documents by its faster way."""
+        for format in self.formats:
+            if format.read_json_at_once and format.read_json_at_once(piece, self.rows):
+                self.rows.recognise(format.name)
+                return True
+        return False
 
-def _read_with(reader: Reader, record: Record, position: str, rows: Rows) -> None:
-    rows.recognise(reader.FORMAT)
-    with rows.guard(position, record):
-        reader.read(record, position, rows)
+    def _export_format(self, record: Record) -> RecordFormat | None:
+        return next((format for format in self._exports if format.matches(record)), None)
+
+    def _hand_made_format(self, record: Record) -> RecordFormat | None:
+        # Among spans, a stray object with a trace id is a log line or a broken span, never a label.
+        possible = (format for format in self._hand_made if self.rows.format in (None, format.name))
+        return next((format for format in possible if format.matches(record)), None)
+
+    def _holds_records(self, value: Any, depth: int) -> bool:
+        """Whether this is a record or wraps some, as `{"data": [...]}` and `{"result": {...}}` do."""
+        if isinstance(value, dict) and self._export_format(value):
+            return True
+        if depth == 0 or not isinstance(value, dict | list):
+            return False
+        return any(self._holds_records(member, depth - 1) for member in _members(value))
+
+    def _read_wrapped(self, wrapper: Record | list[Any], position: str, depth: int) -> None:
+        for number, member in enumerate(_members(wrapper), 1):
+            where = f"{position}, item {number}" if isinstance(wrapper, list) else position
+            if isinstance(member, dict) and (format := self._export_format(member)):
+                self.read_as(format, member, where)
+            elif self._holds_records(member, depth - 1):
+                self._read_wrapped(member, where, depth - 1)
+            elif isinstance(wrapper, list):
+                self.rows.reject(where, _UNKNOWN, member)
 
 
 def _members(wrapper: Record | list[Any]) -> Iterable[Any]:
@@ -68,23 +89,3 @@ def _members(wrapper: Record | list[Any]) -> Iterable[Any]:
     if shared and isinstance(spans := wrapper.get("spans"), list):
         return [[shared | span if isinstance(span, dict) else span for span in spans]]
     return wrapper.values()
-
-
-def _holds_records(value: Any, depth: int) -> bool:
-    """Whether this is a record or wraps some, as `{"data": [...]}` and `{"result": {...}}` do."""
-    if isinstance(value, dict) and _reader(value):
-        return True
-    if depth == 0 or not isinstance(value, dict | list):
-        return False
-    return any(_holds_records(member, depth - 1) for member in _members(value))
-
-
-def _read_wrapped(wrapper: Record | list[Any], position: str, rows: Rows, depth: int) -> None:
-    for number, member in enumerate(_members(wrapper), 1):
-        where = f"{position}, item {number}" if isinstance(wrapper, list) else position
-        if isinstance(member, dict) and (reader := _reader(member)):
-            _read_with(reader, member, where, rows)
-        elif _holds_records(member, depth - 1):
-            _read_wrapped(member, where, rows, depth - 1)
-        elif isinstance(wrapper, list):
-            rows.reject(where, _UNKNOWN, member)

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from .cells import nested_list, nested_object
-from .rows import Link, Rows, Span, SpanEvent
-from .times import NANOSECOND, duration_ns, instant_ns
-from .values import Record, first
-
-FORMAT = "ClickHouse"
+from ..cells import nested_list, nested_object
+from ..containers.declarations import RecordFormat
+from ..rows import Link, Rows, Span, SpanEvent
+from ..times import NANOSECOND, duration_ns, instant_ns
+from ..values import Record, first
 
 
 def matches(record: Record) -> bool:
@@ -56,3 +55,13 @@ def _attributes(cell: Any, prefix: str = "") -> Record:
     for key, value in nested_object(cell).items():
         attributes |= _attributes(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
     return attributes
+
+
+FORMAT = RecordFormat(
+    name="ClickHouse",
+    version=1,
+    description="ClickHouse's otel_traces",
+    telltales=("TraceId",),
+    matches=matches,
+    read=read,
+)

@@ -1,12 +1,12 @@
 """What the Python SDK's console exporters print: spans, and log records among them."""
 
-from . import flat, values
-from .cells import nested_object
-from .rows import CONSOLE, Rows
-from .times import instant_ns
-from .values import Record
-
-FORMAT = CONSOLE
+from .. import ids, values
+from ..cells import nested_object
+from ..containers.declarations import RecordFormat
+from ..rows import Rows
+from ..times import instant_ns
+from ..values import Record
+from . import span_table
 
 
 def matches(record: Record) -> bool:
@@ -15,15 +15,26 @@ def matches(record: Record) -> bool:
 
 
 def read(record: Record, position: str, rows: Rows) -> None:
+    rows.recognise_program_output(FORMAT.name)
     if not _is_log(record):
-        rows.add_span(flat.span(record))
+        rows.add_span(span_table.span(record))
         return
     attributes = nested_object(record.get("attributes"))
     name = record.get("event_name") or attributes.get("event.name")
-    if name or values.trace_id(record["trace_id"]):
+    if name or ids.trace_id(record["trace_id"]):
         time_ns = instant_ns(values.first(record, "timestamp", "observed_timestamp"))
         rows.add_event(record["trace_id"], record.get("span_id"), time_ns, name, attributes, record["body"])
 
 
 def _is_log(record: Record) -> bool:
     return record.keys() >= {"body", "severity_number", "trace_id"}
+
+
+FORMAT = RecordFormat(
+    name="console output",
+    version=1,
+    description="Python SDK console output",
+    telltales=("trace_id",),
+    matches=matches,
+    read=read,
+)

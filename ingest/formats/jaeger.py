@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from . import otlp, tags, values
-from .cells import nested_list
-from .rows import Link, Rows, Span, SpanEvent
-from .times import MICROSECOND, duration_ns, instant_ns
-from .values import Record
-
-FORMAT = "Jaeger"
+from .. import values
+from ..cells import nested_list
+from ..containers.declarations import RecordFormat
+from ..rows import Link, Rows, Span, SpanEvent
+from ..times import MICROSECOND, duration_ns, instant_ns
+from ..values import Record
+from . import tags
+from .otlp import documents as otlp
 
 _OTLP_KINDS = {"int64": "intValue", "float64": "doubleValue", "bool": "boolValue", "binary": "bytesValue"}
 
@@ -76,3 +77,13 @@ def _tags(pairs: Any) -> Record:
 def _tag_value(pair: Record) -> Any:
     kind = _OTLP_KINDS.get(pair.get("type", ""))
     return otlp.any_value({kind: pair.get("value")}) if kind else pair.get("value")
+
+
+FORMAT = RecordFormat(
+    name="Jaeger",
+    version=1,
+    description="Jaeger JSON",
+    telltales=("traceID",),
+    matches=matches,
+    read=read,
+)

@@ -8,12 +8,11 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from . import times, values
-from .rows import Rows
-from .schema import UnreadableFile
-from .values import BadRecord, Record
-
-FORMAT = "labels"
+from .. import ids, times, values
+from ..containers.declarations import RecordFormat
+from ..errors import BadRecord, UnreadableFile
+from ..rows import Rows
+from ..values import Record
 
 _CHOICES = {"outcome": ("completed", "failed", "halted"), "verdict": ("true_positive", "false_positive", "missed")}
 _SCORE_WORDS = dict.fromkeys(("true", "pass", "passed", "yes", "y"), "1") | dict.fromkeys(
@@ -80,7 +79,7 @@ def _cells(record: Record) -> dict[str, str]:
     cells: dict[str, str] = {}
     for header, value in record.items():
         name = column_name(header)
-        cell = _cell(values.trace_id(value) if name == "trace_id" and isinstance(value, int | bytes) else value)
+        cell = _cell(ids.trace_id(value) if name == "trace_id" and isinstance(value, int | bytes) else value)
         # A failure class of "none" is a verdict: it is how a label clears a wrong one.
         is_placeholder = name in _NEVER_NAMED_NONE and cell.lower() in _TYPED_NULLS
         if not name or cell in _NULLS or (is_placeholder and (name, cell.lower()) != ("failure_class", "none")):
@@ -100,7 +99,7 @@ def _cell(value: Any) -> str:
 def _trace_id(cell: str) -> str:
     if _ROUNDED_ID.fullmatch(cell):
         raise BadRecord("trace_id was rounded to a number by a spreadsheet: format the column as text")
-    if (trace_id := values.trace_id(cell)) is None:
+    if (trace_id := ids.trace_id(cell)) is None:
         raise BadRecord("trace_id is all zeros")
     return trace_id
 
@@ -151,3 +150,14 @@ def _written_date(cell: str, position: str) -> datetime:
             f"Write dates as {swapped:%Y-%m-%d} or {moment:%Y-%m-%d}."
         )
     return moment
+
+
+FORMAT = RecordFormat(
+    name="labels",
+    version=1,
+    description="label files",
+    telltales=(r"(run\.)?(trace|task)[ _-]?id",),
+    matches=matches,
+    read=read,
+    is_hand_made=True,
+)

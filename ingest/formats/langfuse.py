@@ -4,13 +4,13 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from . import values
-from .cells import decoded, nested_list, nested_object
-from .rows import Rows, Span
-from .times import instant_ns
-from .values import Record, first
+from .. import values
+from ..cells import decoded, nested_list, nested_object
+from ..containers.declarations import RecordFormat
+from ..rows import Rows, Span
+from ..times import instant_ns
+from ..values import Record, first
 
-FORMAT = "Langfuse"
 # Tells staging that the usage buckets exclude one another, whatever first emitted the span.
 SCOPE_NAME = "langfuse.export"
 
@@ -217,3 +217,13 @@ def _read_trace_row(trace: Record, rows: Rows) -> None:
     """A trace without its observations has no span to carry its attributes, so they travel as an event."""
     if attributes := _trace_attributes(trace):
         rows.add_event(trace["id"], None, instant_ns(trace.get("timestamp")), "langfuse.trace", attributes)
+
+
+FORMAT = RecordFormat(
+    name="Langfuse",
+    version=1,
+    description="Langfuse downloads and tables",
+    telltales=("(trace|session)_?id", "observations"),
+    matches=matches,
+    read=read,
+)

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from . import flat, values
-from .cells import decoded, nested_list, nested_object
-from .rows import Rows, Span
-from .times import instant_ns
-from .values import Record, first
-
-FORMAT = "MLflow"
+from .. import ids
+from ..cells import decoded, nested_list, nested_object
+from ..containers.declarations import RecordFormat
+from ..rows import Rows, Span
+from ..times import instant_ns
+from ..values import Record, first
+from . import span_table
 
 _FEEDBACK_WORDS = {"yes": 1, "pass": 1, "no": 0, "fail": 0}
 
@@ -54,9 +54,9 @@ def read(record: Record, position: str, rows: Rows) -> None:
 
 
 def _span(record: Record, info: Record) -> Span:
-    span = flat.span(record)
+    span = span_table.span(record)
     span.attributes = {key: decoded(value) for key, value in span.attributes.items()}
-    if values.span_id(span.parent_span_id) is None:
+    if ids.span_id(span.parent_span_id) is None:
         metadata = nested_object(first(info, "trace_metadata", "request_metadata"))
         span.attributes = metadata | nested_object(info.get("tags")) | span.attributes
     return span
@@ -71,3 +71,13 @@ def _read_assessment(assessment: Record, trace_id: Any, rows: Rows) -> None:
     time_ns = instant_ns(first(assessment, "last_update_time", "create_time", "last_update_time_ms", "create_time_ms"))
     name = first(assessment, "assessment_name", "name")
     rows.add_evaluation(trace_id, assessment.get("span_id"), time_ns, name, score, label)
+
+
+FORMAT = RecordFormat(
+    name="MLflow",
+    version=1,
+    description="MLflow traces",
+    telltales=("trace_id", "span_id"),
+    matches=matches,
+    read=read,
+)

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from . import flat, values
-from .cells import decoded, nested, nested_object
-from .rows import Rows, Span
-from .times import instant_ns
-from .values import BadRecord, Record, first
-
-FORMAT = "Phoenix"
+from .. import values
+from ..cells import decoded, nested, nested_object
+from ..containers.declarations import RecordFormat
+from ..errors import BadRecord
+from ..rows import Rows, Span
+from ..times import instant_ns
+from ..values import Record, first
+from . import span_table
 
 # OpenInference sends these as JSON text. Phoenix parses them, and its REST API then flattens them.
 _JSON_KEY = re.compile(r"(metadata|tool\.parameters|llm\.prompt_template\.variables|.*\.document\.metadata)(?:\.(.+))?")
@@ -47,7 +48,7 @@ def read(record: Record, position: str, rows: Rows) -> None:
         _read_annotation(record, rows)
         return
     columns = {key: cell for key, cell in record.items() if key.startswith("attributes.")}
-    span = flat.span({key: cell for key, cell in record.items() if key not in columns and key != "span_kind"})
+    span = span_table.span({key: cell for key, cell in record.items() if key not in columns and key != "span_kind"})
     for column, cell in columns.items():
         key = column.removeprefix("attributes.")
         if cell != "":
@@ -135,3 +136,13 @@ def _read_inline_annotations(span: Span, rows: Rows) -> None:
     for prefix, fields in annotations.items():
         span_id = None if prefix.startswith("trace.") else span.span_id
         rows.add_evaluation(span.trace_id, span_id, None, fields.get("name"), fields.get("score"), fields.get("label"))
+
+
+FORMAT = RecordFormat(
+    name="Phoenix",
+    version=1,
+    description="Phoenix spans and annotations",
+    telltales=(r"(context\.)?(trace|span)_id", "annotator"),
+    matches=matches,
+    read=read,
+)

@@ -4,15 +4,16 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from . import otlp, values
-from .cells import nested, nested_list, nested_object
-from .rows import Link, Rows, Span, SpanEvent
-from .times import MICROSECOND, MILLISECOND, NANOSECOND, SECOND, duration_ns, instant_ns
-from .values import BadRecord, Record, first
+from .. import values
+from ..cells import nested, nested_list, nested_object
+from ..containers.declarations import RecordFormat
+from ..errors import BadRecord
+from ..rows import Link, Rows, Span, SpanEvent
+from ..times import MICROSECOND, MILLISECOND, NANOSECOND, SECOND, duration_ns, instant_ns
+from ..values import Record, first
+from .otlp import documents as otlp
 
-FORMAT = "span table"
-
-CONTEXTS = ("context", "spanContext", "_spanContext", "span_context")
+_CONTEXTS = ("context", "spanContext", "_spanContext", "span_context")
 _TRACE_IDS = ("trace_id", "traceId", "traceID", "context.trace_id")
 _SPAN_IDS = ("span_id", "spanId", "spanID", "context.span_id")
 _PARENT_IDS = ("parent_span_id", "parentSpanId", "parentSpanID", "parent_id", "parentId")
@@ -46,6 +47,11 @@ def matches(record: Record) -> bool:
     return _has_span_columns(record) or _has_span_columns(_respelled(record))
 
 
+def matches_columns(columns: list[str]) -> bool:
+    # A header cannot show that a `context` column holds the ids, so it is taken to.
+    return matches({column: {"trace_id": ""} if column in _CONTEXTS else None for column in columns})
+
+
 def _respelled(record: Record) -> Record:
     """Warehouses and people write `TRACE_ID` and `Trace ID`."""
     return {key.strip().lower().replace(" ", "_"): value for key, value in record.items()}
@@ -54,7 +60,7 @@ def _respelled(record: Record) -> Record:
 def _has_span_columns(record: Record) -> bool:
     keys = record.keys()
     has_parent = not keys.isdisjoint(_PARENT_IDS)
-    has_span_id = not keys.isdisjoint(_SPAN_IDS) or not keys.isdisjoint(CONTEXTS) or (has_parent and "id" in keys)
+    has_span_id = not keys.isdisjoint(_SPAN_IDS) or not keys.isdisjoint(_CONTEXTS) or (has_parent and "id" in keys)
     has_trace_id = not keys.isdisjoint(_TRACE_IDS) or _context(record) != {}
     has_times = not (keys.isdisjoint(_STARTS) and keys.isdisjoint(_ENDS) and keys.isdisjoint(_DURATIONS))
     return has_span_id and has_trace_id and (has_times or has_parent)
@@ -63,7 +69,7 @@ def _has_span_columns(record: Record) -> bool:
 def _context(record: Record) -> Record:
     """Ids sit in the record itself, or in an object of their own."""
     try:
-        context = nested(first(record, *CONTEXTS))
+        context = nested(first(record, *_CONTEXTS))
     except (BadRecord, RecursionError):
         return {}
     return context if isinstance(context, dict) and not context.keys().isdisjoint(_TRACE_IDS) else {}
@@ -225,3 +231,14 @@ def _event(event: Record) -> SpanEvent:
 def _link(link: Record) -> Link:
     ids = link | _context(link)
     return Link(first(ids, *_TRACE_IDS), first(ids, *_SPAN_IDS), _trace_state(ids), _attributes(link.get("attributes")))
+
+
+FORMAT = RecordFormat(
+    name="span table",
+    version=1,
+    description="span tables as JSON, CSV or Parquet",
+    telltales=(r"(context\.)?(trace|span)[ _-]?id",),
+    matches=matches,
+    read=read,
+    matches_columns=matches_columns,
+)

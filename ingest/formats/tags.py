@@ -1,7 +1,7 @@
 """The span fields that Jaeger and Zipkin have no place for, and carry as tags."""
 
-from . import values
-from .rows import Span
+from .. import values
+from ..rows import Span
 
 
 def restore_fields(span: Span) -> Span:

@@ -1,12 +1,12 @@
 """Spans in Zipkin's v2 JSON."""
 
-from . import tags, values
-from .cells import decoded, nested_list, nested_object
-from .rows import Rows, Span, SpanEvent
-from .times import MICROSECOND, duration_ns, instant_ns
-from .values import Record
-
-FORMAT = "Zipkin"
+from .. import ids, values
+from ..cells import decoded, nested_list, nested_object
+from ..containers.declarations import RecordFormat
+from ..rows import Rows, Span, SpanEvent
+from ..times import MICROSECOND, duration_ns, instant_ns
+from ..values import Record
+from . import tags
 
 
 def matches(record: Record) -> bool:
@@ -18,7 +18,7 @@ def read(record: Record, position: str, rows: Rows) -> None:
     span_id, parent_id = record["id"], record.get("parentId")
     if record.get("shared") is True:
         # The server's half of a call reuses the client's id, and would replace it as a duplicate.
-        span_id, parent_id = f"{values.span_id(span_id)}-shared", span_id
+        span_id, parent_id = f"{ids.span_id(span_id)}-shared", span_id
     service = nested_object(record.get("localEndpoint")).get("serviceName")
     start_ns = instant_ns(record.get("timestamp"), MICROSECOND)
     span = Span(
@@ -49,3 +49,13 @@ def _event(annotation: Record) -> SpanEvent:
         if isinstance(attributes, dict):
             return SpanEvent(time_ns, name, attributes)
     return SpanEvent(time_ns, value, {})
+
+
+FORMAT = RecordFormat(
+    name="Zipkin",
+    version=1,
+    description="Zipkin JSON",
+    telltales=("traceId",),
+    matches=matches,
+    read=read,
+)

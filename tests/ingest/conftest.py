@@ -1,7 +1,7 @@
 import pytest
 
-from spanhouse.ingest import otlp_arrow
-from spanhouse.ingest.arrow_text import Unusual
+from spanhouse.ingest.formats.otlp import columnar
+from spanhouse.ingest.formats.otlp.arrow_text import Unusual
 
 
 @pytest.fixture(params=["in Arrow where possible", "record by record"])
@@ -10,4 +10,4 @@ def either_path(request, monkeypatch):
         raise Unusual
 
     if request.param == "record by record":
-        monkeypatch.setattr(otlp_arrow, "spans_from_groups", decline)
+        monkeypatch.setattr(columnar, "spans_from_groups", decline)

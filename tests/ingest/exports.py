@@ -13,7 +13,7 @@ from google.protobuf.json_format import ParseDict
 from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
 
 from spanhouse.ingest import read_export
-from spanhouse.ingest.content import zstd
+from spanhouse.ingest.containers.compression import zstd
 
 TRACE = "0a0b0c0d0e0f101112131415161718ff"
 ROOT, CHILD = "00000000000000aa", "00000000000000bb"

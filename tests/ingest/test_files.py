@@ -8,7 +8,7 @@ from opentelemetry.proto.logs.v1.logs_pb2 import LogsData
 from opentelemetry.proto.metrics.v1.metrics_pb2 import MetricsData
 
 from spanhouse.ingest import NotAnExport, UnreadableFile, limits
-from spanhouse.ingest.content import zstd
+from spanhouse.ingest.containers.compression import zstd
 
 from .exports import ROOT, TRACE, as_parquet, batches, document, framed, lines, protobuf, read, span
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from spanhouse.ingest import otlp_arrow
+from spanhouse.ingest.formats.otlp import columnar
 
 from .exports import CHILD, ROOT, START, TRACE, document, lines, pairs, read, span, with_base64_ids
 
@@ -70,7 +70,7 @@ def test_every_field_is_kept(either_path):
     ids=["lines", "indented", "integers as numbers"],
 )
 def test_well_formed_traces_stay_in_arrow(text):
-    assert otlp_arrow.spans_from_json(text.encode()) is not None
+    assert columnar.spans_from_json(text.encode()) is not None
 
 
 def test_absent_fields_get_their_defaults(either_path):

@@ -6,7 +6,8 @@ from unittest import mock
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spanhouse.ingest import otlp_arrow, otlp_protobuf, wire_arrow
+from spanhouse.ingest.formats.otlp import columnar, wire_arrow
+from spanhouse.ingest.formats.otlp import protobuf as otlp_protobuf
 
 from .exports import START, as_csv, document, framed, lines, pairs, protobuf, read, with_base64_ids
 
@@ -51,7 +52,7 @@ def test_every_format_gives_the_same_rows(spans, resource):
     expected = read(with_base64_ids(request) | {"unknown": 1}).spans
     assert len(expected) == len(spans)
 
-    assert otlp_arrow.spans_from_json(lines(request).encode()).to_pylist(maps_as_pydicts="strict") == expected
+    assert columnar.spans_from_json(lines(request).encode()).to_pylist(maps_as_pydicts="strict") == expected
     for messages_per_step in (1, 1000):
         with mock.patch.object(wire_arrow, "_MIN_MESSAGES_PER_STEP", messages_per_step):
             assert otlp_protobuf._spans_in_arrow([protobuf(request)]).to_pylist(maps_as_pydicts="strict") == expected

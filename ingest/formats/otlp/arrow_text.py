@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .values import json_text
+from ...values import json_text
 
 _COMMON_ESCAPES = '\\"\n'
 _RARE_ESCAPES = [chr(code) for code in range(32) if chr(code) != "\n"]

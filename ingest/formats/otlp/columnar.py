@@ -1,9 +1,8 @@
 """The fast path: well-formed OTLP traces to rows in Arrow kernels, with no Python object per span.
 
-It only ever declines. Whatever is unusual is left to `otlp`, which defines the rows that both must give.
+It only ever declines. Whatever is unusual is left to `documents`, which defines the rows that both must give.
 """
 
-import re
 from functools import cache
 
 import numpy as np
@@ -11,19 +10,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from . import arrow_text, limits
+from ... import limits
+from ...schema import SPAN_EVENT, SPANS
+from . import arrow_text
 from .arrow_text import Unusual, flatten, relist
-from .schema import SPAN_EVENT, SPANS
 
 # Structured messages need five levels: messages, message, parts, part, arguments.
 VALUE_DEPTH = 5
-_STARTS_AS_TRACES = re.compile(rb'\s*\{\s*"resourceSpans"')
 
 
 def spans_from_json(piece: bytes) -> pa.Table | None:
     """The spans of one or more whole documents, or None if anything in them is unusual."""
-    if not _STARTS_AS_TRACES.match(piece):
-        return None
     quoting = _is_quoted(piece, b'"intValue"'), _is_quoted(piece, b'"startTimeUnixNano"')
     # The parser's set-up doubles with each level, and most exports need only one.
     for depth in (1, VALUE_DEPTH):

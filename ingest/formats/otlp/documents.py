@@ -4,12 +4,11 @@ import base64
 from collections.abc import Iterator
 from typing import Any
 
-from . import values
-from .rows import Link, Rows, Span, SpanEvent
-from .times import NANOSECOND, instant_ns
-from .values import BadRecord, Record, first
-
-FORMAT = "OTLP/JSON"
+from ... import ids, values
+from ...errors import BadRecord
+from ...rows import Link, Rows, Span, SpanEvent
+from ...times import NANOSECOND, instant_ns
+from ...values import Record, first
 
 _TRACES = ("resourceSpans", "resource_spans", "batches")
 _LOGS = ("resourceLogs", "resource_logs")
@@ -98,14 +97,14 @@ def _event(event: Record) -> SpanEvent:
 
 
 def _link(link: Record) -> Link:
-    ids = first(link, "traceId", "trace_id"), first(link, "spanId", "span_id")
-    return Link(*ids, first(link, "traceState", "trace_state"), attributes(link.get("attributes")))
+    target = first(link, "traceId", "trace_id"), first(link, "spanId", "span_id")
+    return Link(*target, first(link, "traceState", "trace_state"), attributes(link.get("attributes")))
 
 
 def read_log(log: Record, rows: Rows) -> None:
     log_attributes = attributes(log.get("attributes"))
     name = first(log, "eventName", "event_name") or log_attributes.get("event.name")
-    trace_id = values.trace_id(first(log, "traceId", "trace_id"))
+    trace_id = ids.trace_id(first(log, "traceId", "trace_id"))
     if trace_id or name:
         time_ns = _time(log, "timeUnixNano", "time_unix_nano")
         time_ns = time_ns or _time(log, "observedTimeUnixNano", "observed_time_unix_nano") or None

@@ -11,12 +11,12 @@ from google.protobuf.message import DecodeError, Message
 from opentelemetry.proto.logs.v1 import logs_pb2
 from opentelemetry.proto.trace.v1 import trace_pb2
 
-from . import otlp, otlp_arrow, wire, wire_arrow
+from ...containers import wire
+from ...errors import BadRecord
+from ...rows import Rows
+from ...values import Record
+from . import columnar, documents, wire_arrow
 from .arrow_text import Unusual
-from .rows import Rows
-from .values import BadRecord, Record
-
-FORMAT = "OTLP protobuf"
 
 # Traces, logs and metrics nest alike: groups, each with a resource and scopes, each with a scope and leaves.
 _GROUPS, _HEADING, _MEMBERS = 1, 1, 2
@@ -25,7 +25,6 @@ _TRACE_ID, _SPAN_ID, _START_TIME, _END_TIME = 1, 2, 7, 8
 
 def read(messages: list[tuple[str, bytes]], rows: Rows) -> None:
     """Read export requests, each given with its position."""
-    rows.recognise(FORMAT)
     rows.input_bytes += sum(len(data) for _, data in messages)
     signals = [(signal(data), position, data) for position, data in messages]
     spans = _spans_in_arrow([data for kind, _, data in signals if kind == "traces"])
@@ -72,12 +71,12 @@ def _spans_in_arrow(messages: list[bytes]) -> pa.Table | None:
     sizes = np.array([len(data) for data in messages])
     ends = sizes.cumsum()
     struct = pa.struct(
-        otlp_arrow.document_schema(otlp_arrow.VALUE_DEPTH, are_integers_quoted=False, are_times_quoted=False)
+        columnar.document_schema(columnar.VALUE_DEPTH, are_integers_quoted=False, are_times_quoted=False)
     )
     try:
         decoder = wire_arrow.Decoder(b"".join(messages))
-        documents = decoder.messages(ends - sizes, ends, trace_pb2.TracesData.DESCRIPTOR, struct)
-        return otlp_arrow.spans_from_groups(documents.field("resourceSpans").flatten())
+        requests = decoder.messages(ends - sizes, ends, trace_pb2.TracesData.DESCRIPTOR, struct)
+        return columnar.spans_from_groups(requests.field("resourceSpans").flatten())
     except (Unusual, wire.Malformed, pa.ArrowInvalid):
         return None
 
@@ -86,16 +85,16 @@ def _read_leaves(data: bytes, are_logs: bool, position: str, rows: Rows) -> None
     """Leaves are decoded one by one, since protobuf's parser refuses a whole message for one bad string."""
     number = 0
     for group in _parts(data, _GROUPS):
-        resource = otlp.attributes(_heading(group, trace_pb2.ResourceSpans().resource).get("attributes"))
+        resource = documents.attributes(_heading(group, trace_pb2.ResourceSpans().resource).get("attributes"))
         for scoped in _parts(group, _MEMBERS):
-            scope = otlp.read_scope(_heading(scoped, trace_pb2.ScopeSpans().scope))
+            scope = documents.read_scope(_heading(scoped, trace_pb2.ScopeSpans().scope))
             for leaf in _parts(scoped, _MEMBERS):
                 number += 1
                 with rows.guard(f"{position}, {'log record' if are_logs else 'span'} {number}", leaf):
                     if are_logs:
-                        otlp.read_log(_decode(leaf, logs_pb2.LogRecord()), rows)
+                        documents.read_log(_decode(leaf, logs_pb2.LogRecord()), rows)
                     else:
-                        rows.add_span(otlp.read_span(_decode(leaf, trace_pb2.Span()), resource, scope))
+                        rows.add_span(documents.read_span(_decode(leaf, trace_pb2.Span()), resource, scope))
 
 
 def _parts(data: bytes, number: int) -> Iterator[bytes]:

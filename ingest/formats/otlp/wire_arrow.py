@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
-from . import wire
+from ...containers import wire
 from .arrow_text import Unusual
 
 # With fewer messages than this left, a step in numpy costs more than reading their fields in Python.

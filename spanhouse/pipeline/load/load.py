@@ -152,7 +152,8 @@ def _check_named(result: "FileResult") -> None:
 
     name = "Standard input" if result.file.name == STANDARD_INPUT else result.file.name
     if result.file.is_named and result.status == "skipped":
-        raise WarehouseError(f"{name} is not an export or a label file. spanhouse reads: {'; '.join(FORMATS)}.")
+        known = "; ".join(format.description for format in FORMATS)
+        raise WarehouseError(f"{name} is not an export or a label file. spanhouse reads: {known}.")
     if result.file.is_named and result.status in ("refused", "unread") and not result.spans + result.events:
         raise WarehouseError(f"{name}: {result.rejects[-1].reason}")
 

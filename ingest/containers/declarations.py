@@ -1,0 +1,48 @@
+"""What a format says of itself. Most are records in JSON, CSV or Parquet; a few are a kind of file of their own."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from ..rows import Rows
+from ..values import Record
+from .compression import Content
+
+# Reads whole JSON documents in whatever format they are, each given with its position.
+ReadDocuments = Callable[[list[tuple[str, bytes]]], None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Format:
+    # As `loads` records it. It never changes.
+    name: str
+    # Raise it whenever some file would give other rows than before.
+    version: int
+    # Its line in the message that lists what spanhouse reads.
+    description: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecordFormat(Format):
+    """Known by the keys of a record, whichever container held it."""
+
+    # Regular expressions for the start of a key, in any case. JSON that has no format's telltale is not parsed.
+    telltales: tuple[str, ...]
+    # Given any record at all, so it must assume nothing of the values.
+    matches: Callable[[Record], bool]
+    # Given a record and its position. Adds its rows, or raises BadRecord.
+    read: Callable[[Record, str, Rows], None]
+    # For a table's header. Without it, `matches` is given a row of empty cells.
+    matches_columns: Callable[[list[str]], bool] | None = None
+    # A faster way through a run of whole JSON documents. It adds nothing and returns False if it cannot take them all.
+    read_json_at_once: Callable[[bytes, Rows], bool] | None = None
+    # Typed by people, so its CSV may be untidy. Its columns are everyday ones, so it counts only in a file of its own.
+    is_hand_made: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileFormat(Format):
+    """Known by its first bytes, once any compression is removed."""
+
+    matches: Callable[[bytes], bool]
+    # Adds the file's rows, and yields wherever a batch may end.
+    read: Callable[[Content, Rows, ReadDocuments], Iterator[None]]

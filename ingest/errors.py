@@ -1,0 +1,25 @@
+"""What can be wrong with a file, or with one of its records."""
+
+from dataclasses import dataclass
+
+
+class NotAnExport(Exception):
+    """Nothing in the file is in a format that we read."""
+
+
+class UnreadableFile(Exception):
+    """The format is known, but the file as a whole is ambiguous or past a limit. The message names the cause."""
+
+
+class BadRecord(Exception):
+    """A record cannot be read. The message becomes the reject's reason, so it never quotes content."""
+
+
+@dataclass(frozen=True)
+class Reject:
+    """A record that was set aside. The reason never quotes prompt text."""
+
+    position: str
+    reason: str
+    # Identifies the record by content, so that a renamed or grown file does not list it again.
+    digest: str

@@ -1,0 +1,42 @@
+"""The one list of formats. To add one, write its module in `formats/` and name it here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from .containers.declarations import Format
+from .formats import clickhouse, console, jaeger, labels, langfuse, mlflow, otlp, phoenix, span_table, zipkin
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from .schema import Batch
+
+# The first match wins, so the particular come before the general.
+FORMATS: tuple[Format, ...] = (
+    otlp.COLLECTOR_FILE,
+    otlp.PROTOBUF,
+    otlp.JSON,
+    console.FORMAT,
+    mlflow.FORMAT,
+    jaeger.FORMAT,
+    clickhouse.FORMAT,
+    phoenix.FORMAT,
+    zipkin.FORMAT,
+    langfuse.FORMAT,
+    span_table.FORMAT,
+    labels.FORMAT,
+)
+
+
+def read_export(open_file: Callable[[], pa.NativeFile], threads: int = 1) -> Iterator[Batch]:
+    """Read one file in bounded parts. Its content decides the format.
+
+    Raises NotAnExport before the first batch, or UnreadableFile at any point.
+    """
+    # Imported here so that the list of formats can be had without Arrow.
+    from .containers.reading import read_file
+
+    with open_file() as file:
+        yield from read_file(file, FORMATS, threads)
