@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from .errors import BadRecord
+from .shapes import as_list, as_object, as_objects
 from .values import Record
 
 # Closing quotes are optional so that an unclosed string is scanned once, not once for each quote in it.
@@ -38,17 +39,15 @@ def nested(cell: Any) -> Any:
 
 
 def nested_object(cell: Any) -> Record:
-    value = nested(cell) or {}
-    if not isinstance(value, dict):
-        raise BadRecord("a field that should be an object is not one")
-    return value
+    return as_object(nested(cell) or {})
 
 
 def nested_list(cell: Any) -> list[Any]:
-    value = nested(cell) or []
-    if not isinstance(value, list):
-        raise BadRecord("a field that should be a list is not one")
-    return value
+    return as_list(nested(cell) or [])
+
+
+def nested_objects(cell: Any) -> list[Record]:
+    return as_objects(nested_list(cell))
 
 
 def decoded(value: Any) -> Any:

@@ -26,7 +26,7 @@ def _normal_id(value: Any, digits: int) -> str | None:
         return None
     if isinstance(value, bytes):
         is_raw = len(value) == digits // 2
-        spelled = value.hex() if is_raw else _id_from_text(value.decode(), digits)
+        spelled = value.hex() if is_raw else _id_from_text(_decoded(value), digits)
     elif isinstance(value, int | Decimal) and not isinstance(value, bool):
         # Languages without unsigned integers write the upper half of the range as negative.
         spelled = f"{int(value) + (16**digits if value < 0 else 0):0{digits}x}"
@@ -39,6 +39,13 @@ def _normal_id(value: Any, digits: int) -> str | None:
         return None
     # A 64-bit trace id is the low half of a 128-bit one.
     return spelled.zfill(digits) if 16 <= len(spelled) < digits and _HEX.fullmatch(spelled) else spelled
+
+
+def _decoded(value: bytes) -> str:
+    try:
+        return value.decode()
+    except UnicodeDecodeError:
+        raise BadRecord("an id in bytes is neither text nor of the right length") from None
 
 
 def _id_from_text(value: str, digits: int) -> str:

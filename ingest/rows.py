@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import ids, limits, values
 from .errors import BadRecord, NotAnExport, Reject, UnreadableFile
+from .shapes import as_number
 from .values import Record, json_object, text
 
 if TYPE_CHECKING:
@@ -124,7 +125,7 @@ class Rows:
         """A product's score, assessment or annotation, in the form of OpenTelemetry's evaluation event."""
         attributes: Record = {"gen_ai.evaluation.name": text(name)}
         if score is not None and score != "":
-            attributes["gen_ai.evaluation.score.value"] = float(score)
+            attributes["gen_ai.evaluation.score.value"] = as_number(score)
         if label is not None and label != "":
             attributes["gen_ai.evaluation.score.label"] = text(label)
         self.add_event(trace_id, span_id, time_ns, "gen_ai.evaluation.result", attributes)
@@ -153,16 +154,13 @@ class Rows:
 
     @contextmanager
     def guard(self, position: str, record: Any) -> Iterator[None]:
-        """Turn a failure to read one record into a reject, so that readers can assume the documented shape."""
+        """Turn a bad record into a reject, so that its neighbours load."""
         try:
             yield
         except BadRecord as error:
             self.reject(position, str(error), record)
         except RecursionError:
             self.reject(position, f"a value is nested more than {limits.MAX_NESTING} levels deep", record)
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
-            # Python's own message could quote a prompt.
-            self.reject(position, "a field is missing or has the wrong type", record)
 
     @property
     def rejects(self) -> list[Reject]:

@@ -27,7 +27,7 @@ def instant_ns(value: Any, unit: int | None = None) -> int | None:
     if isinstance(value, str) and not NUMBER.fullmatch(value.strip()):
         return _in_range(_iso_ns(value.strip()))
     if unit is None and not isinstance(value, list):
-        size = abs(float(_number(value)))
+        size = abs(int(_number(value)))
         unit = SECOND if size < 1e11 else MILLISECOND if size < 1e14 else MICROSECOND if size < 1e17 else NANOSECOND
     return duration_ns(value, unit or NANOSECOND)
 
@@ -36,6 +36,8 @@ def duration_ns(value: Any, unit: int) -> int:
     if value is None or value == "":
         return 0
     if isinstance(value, list):
+        if len(value) != 2:
+            raise BadRecord("a time is a list, but not of seconds and nanoseconds")
         seconds, nanoseconds = value
         return _in_range(int(_number(seconds) * SECOND + _number(nanoseconds)))
     return _in_range(int(_number(value) * unit))

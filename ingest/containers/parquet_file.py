@@ -1,5 +1,6 @@
 """Parquet to records, a few rows at a time."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -59,7 +60,9 @@ def _cells(name: str, column: pa.Array) -> list[Any]:
             f"column {name!r} holds values that are not text, numbers or times. Leave it out."
         ) from None
     # pandas marks a gap with NaN.
-    return [None if cell != cell else cell for cell in cells] if pa.types.is_floating(column.type) else cells
+    if pa.types.is_floating(column.type):
+        return [None if cell is None or math.isnan(cell) else cell for cell in cells]
+    return cells
 
 
 def _without_zone(leaf: pa.DataType) -> pa.DataType:
@@ -75,7 +78,8 @@ def _retyped(arrow_type: pa.DataType, change: Callable[[pa.DataType], pa.DataTyp
     if pa.types.is_struct(arrow_type):
         return pa.struct([field.with_type(_retyped(field.type, change)) for field in arrow_type])
     if pa.types.is_map(arrow_type):
-        return pa.map_(_retyped(arrow_type.key_type, change), _retyped(arrow_type.item_type, change))
-    if pa.types.is_list(arrow_type) or pa.types.is_large_list(arrow_type):
+        # Keys are text, as they are in JSON.
+        return pa.map_(pa.string(), _retyped(arrow_type.item_type, change))
+    if isinstance(arrow_type, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
         return pa.list_(_retyped(arrow_type.value_type, change))
     return change(arrow_type)

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from ..cells import nested_list, nested_object
+from ..cells import nested_list, nested_object, nested_objects
 from ..containers.declarations import RecordFormat
+from ..errors import BadRecord
 from ..rows import Link, Rows, Span, SpanEvent
 from ..times import NANOSECOND, duration_ns, instant_ns
 from ..values import Record, first
@@ -44,9 +45,12 @@ def read(record: Record, position: str, rows: Rows) -> None:
 def _nested_rows(record: Record, table: str, *fields: str) -> list[list[Any]]:
     """A Nested column is dumped as parallel arrays, or as one array of objects."""
     if table in record:
-        return [[item.get(field) for field in fields] for item in nested_list(record[table])]
+        return [[item.get(field) for field in fields] for item in nested_objects(record[table])]
     columns = [nested_list(first(record, f"{table}.{field}", table + field, f"{table}_{field}")) for field in fields]
-    return [[column[index] if column else None for column in columns] for index in range(len(columns[0]))]
+    count = len(columns[0])
+    if any(0 < len(column) < count for column in columns):
+        raise BadRecord(f"the arrays of {table} differ in length")
+    return [[column[index] if column else None for column in columns] for index in range(count)]
 
 
 def _attributes(cell: Any, prefix: str = "") -> Record:

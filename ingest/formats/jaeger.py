@@ -3,9 +3,10 @@
 from typing import Any
 
 from .. import values
-from ..cells import nested_list
+from ..cells import nested_list, nested_objects
 from ..containers.declarations import RecordFormat
 from ..rows import Link, Rows, Span, SpanEvent
+from ..shapes import as_key, as_object
 from ..times import MICROSECOND, duration_ns, instant_ns
 from ..values import Record
 from . import tags
@@ -22,14 +23,14 @@ def read(record: Record, position: str, rows: Rows) -> None:
     # Jaeger's own storage holds bare spans, each with its process inline.
     for number, span in enumerate(nested_list(record.get("spans", [record])), 1):
         with rows.guard(f"{position}, span {number}", span):
-            rows.add_span(_span(span, record.get("processes") or {}))
+            rows.add_span(_span(as_object(span), record.get("processes") or {}))
 
 
-def _span(span: Record, processes: Record) -> Span:
+def _span(span: Record, processes: Any) -> Span:
     trace_id = _padded(span.get("traceID"), 32)
-    references = list(nested_list(span.get("references")))
+    references = nested_objects(span.get("references"))
     parent = _parent(references, trace_id)
-    process = span.get("process") or processes.get(span.get("processID", "")) or {}
+    process = as_object(span.get("process") or as_object(processes).get(as_key(span.get("processID", ""))) or {})
     service = {"service.name": process["serviceName"]} if process.get("serviceName") else {}
     start_ns = instant_ns(span.get("startTime"), MICROSECOND)
     return tags.restore_fields(
@@ -42,7 +43,7 @@ def _span(span: Record, processes: Record) -> Span:
             end_ns=(start_ns or 0) + duration_ns(span.get("duration"), MICROSECOND),
             attributes=_tags(span.get("tags")),
             resource=service | _tags(process.get("tags")),
-            events=[_event(log) for log in nested_list(span.get("logs"))],
+            events=[_event(log) for log in nested_objects(span.get("logs"))],
             links=[
                 Link(_padded(other.get("traceID"), 32), _padded(other.get("spanID"), 16), None, {})
                 for other in references
@@ -71,11 +72,11 @@ def _event(log: Record) -> SpanEvent:
 
 
 def _tags(pairs: Any) -> Record:
-    return {values.text(pair.get("key")): _tag_value(pair) for pair in nested_list(pairs)}
+    return {values.text(pair.get("key")): _tag_value(pair) for pair in nested_objects(pairs)}
 
 
 def _tag_value(pair: Record) -> Any:
-    kind = _OTLP_KINDS.get(pair.get("type", ""))
+    kind = _OTLP_KINDS.get(as_key(pair.get("type")))
     return otlp.any_value({kind: pair.get("value")}) if kind else pair.get("value")
 
 

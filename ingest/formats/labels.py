@@ -132,6 +132,8 @@ def _written_date(cell: str, position: str) -> datetime:
     def zone(name: str | None, offset: int | None) -> int | None:
         if name and offset is None:
             raise ValueError("an abbreviation such as CST names several zones")
+        if offset and abs(offset) >= 86_400:
+            raise ValueError("no zone is a day away from UTC")
         return offset
 
     def parse(day_first: bool, default: datetime) -> datetime:
@@ -142,7 +144,7 @@ def _written_date(cell: str, position: str) -> datetime:
         if moment != parse(False, datetime(2004, 3, 3)):
             raise ValueError("part of the date is missing")
         swapped = moment if re.match(r"\d{4}", cell) else parse(True, datetime(2000, 1, 1))
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         raise BadRecord("labelled_at is not a whole date in a known zone: write it as 2026-03-31 14:30+02:00") from None
     if moment != swapped:
         raise UnreadableFile(

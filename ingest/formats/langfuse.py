@@ -8,6 +8,7 @@ from .. import values
 from ..cells import decoded, nested_list, nested_object
 from ..containers.declarations import RecordFormat
 from ..rows import Rows, Span
+from ..shapes import as_key, as_object, as_text, required
 from ..times import instant_ns
 from ..values import Record, first
 
@@ -78,19 +79,20 @@ def _fields(record: Record) -> Record:
 
 
 def _read_document(document: Record, position: str, rows: Rows) -> None:
-    trace = _fields(document["trace"]) if document.get("trace") else document
+    trace = _fields(as_object(document["trace"])) if document.get("trace") else document
     # A download lists each observation twice, and one copy may lack its input, output and metadata.
     observations: dict[Any, Record] = {}
     for number, item in enumerate(_listed("observations", trace, document), 1):
         with rows.guard(f"{position}, observation {number}", item):
+            own_id = as_key(required(as_object(item), "id"))
             fields = {key: value for key, value in _fields(item).items() if value not in (None, "", "{}", {})}
-            observations[item["id"]] = observations.get(item["id"], {"trace_id": trace.get("id")}) | fields
+            observations[own_id] = observations.get(own_id, {"trace_id": trace.get("id")}) | fields
     for number, observation in enumerate(observations.values(), 1):
         with rows.guard(f"{position}, observation {number}", observation):
             rows.add_span(_span(observation, trace))
     for number, score in enumerate(_listed("scores", trace, document), 1):
         with rows.guard(f"{position}, score {number}", score):
-            _read_score({"trace_id": trace.get("id")} | _fields(score), rows)
+            _read_score({"trace_id": trace.get("id")} | _fields(as_object(score)), rows)
     if not observations:
         _read_trace_row(trace, rows)
 
@@ -181,7 +183,7 @@ def _usage(observation: Record) -> Record:
         legacy = nested_object(observation.get("usage"))
         buckets = {bucket: legacy.get(bucket) or first(observation, *keys) for bucket, keys in _LEGACY_USAGE.items()}
         # These fields are 0 where nothing was measured, and may count characters or seconds.
-        unit = legacy.get("unit") or observation.get("unit") or "TOKENS"
+        unit = as_text(legacy.get("unit") or observation.get("unit") or "TOKENS")
         if not unit.upper().endswith("TOKENS") or not any(decoded(count) for count in buckets.values()):
             return {}
     counts = {bucket: decoded(count) for bucket, count in buckets.items()}
@@ -196,9 +198,10 @@ def _read_score(score: Record, rows: Rows) -> None:
         return
     # A category's number is only its place in a list.
     has_number = str(score.get("data_type")).upper().rpartition(".")[2] not in ("CATEGORICAL", "TEXT", "CORRECTION")
-    ids = score.get("trace_id"), score.get("observation_id")
+    judged = score.get("trace_id"), score.get("observation_id")
     value = score.get("value") if has_number else None
-    rows.add_evaluation(*ids, instant_ns(score.get("timestamp")), score["name"], value, score.get("string_value"))
+    time_ns = instant_ns(score.get("timestamp"))
+    rows.add_evaluation(*judged, time_ns, required(score, "name"), value, score.get("string_value"))
 
 
 def _read_score_columns(record: Record, fields: Record, rows: Rows) -> None:
@@ -216,7 +219,7 @@ def _read_score_columns(record: Record, fields: Record, rows: Rows) -> None:
 def _read_trace_row(trace: Record, rows: Rows) -> None:
     """A trace without its observations has no span to carry its attributes, so they travel as an event."""
     if attributes := _trace_attributes(trace):
-        rows.add_event(trace["id"], None, instant_ns(trace.get("timestamp")), "langfuse.trace", attributes)
+        rows.add_event(required(trace, "id"), None, instant_ns(trace.get("timestamp")), "langfuse.trace", attributes)
 
 
 FORMAT = RecordFormat(

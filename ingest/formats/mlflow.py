@@ -6,6 +6,7 @@ from .. import ids
 from ..cells import decoded, nested_list, nested_object
 from ..containers.declarations import RecordFormat
 from ..rows import Rows, Span
+from ..shapes import as_object, required
 from ..times import instant_ns
 from ..values import Record, first
 from . import span_table
@@ -37,20 +38,20 @@ def read(record: Record, position: str, rows: Rows) -> None:
     elif not _is_search_row(record):
         info, spans = {}, [record]
     elif isinstance(document := decoded(record["trace"]), dict):
-        info, spans = document["info"], document["data"]["spans"]
+        info, spans = as_object(required(document, "info")), required(as_object(required(document, "data")), "spans")
     else:
         # Older releases put only a summary in the `trace` column.
         info, spans = record, record["spans"]
     trace_id = first(info, "trace_id", "request_id")
     for number, item in enumerate(nested_list(spans), 1):
         with rows.guard(f"{position}, span {number}", item):
-            span = _span(item, info)
+            span = _span(as_object(item), info)
             rows.add_span(span)
             # In version 2 the request id is not the spans' trace id.
             trace_id = span.trace_id
     for number, assessment in enumerate(nested_list(info.get("assessments")), 1):
         with rows.guard(f"{position}, assessment {number}", assessment):
-            _read_assessment(assessment, trace_id, rows)
+            _read_assessment(as_object(assessment), trace_id, rows)
 
 
 def _span(record: Record, info: Record) -> Span:
@@ -64,7 +65,7 @@ def _span(record: Record, info: Record) -> Span:
 
 def _read_assessment(assessment: Record, trace_id: Any, rows: Rows) -> None:
     # An expectation is ground truth and has no feedback; an overridden assessment is marked invalid.
-    value = (assessment.get("feedback") or {}).get("value")
+    value = as_object(assessment.get("feedback") or {}).get("value")
     if assessment.get("valid") is False or not isinstance(value, str | int | float):
         return
     score, label = (_FEEDBACK_WORDS.get(value.lower()), value) if isinstance(value, str) else (value, None)

@@ -9,6 +9,7 @@ from ..cells import decoded, nested, nested_object
 from ..containers.declarations import RecordFormat
 from ..errors import BadRecord
 from ..rows import Rows, Span
+from ..shapes import as_object
 from ..times import instant_ns
 from ..values import Record, first
 from . import span_table
@@ -107,7 +108,7 @@ def _regrouped(attributes: Record) -> Record:
             *path, name = [match[2]] if match[1] == "metadata" else match[2].split(".")
             members = groups.setdefault(match[1], {})
             for step in path:
-                members = members.setdefault(step, {})
+                members = as_object(members.setdefault(step, {}))
             members[name] = value
         elif match and isinstance(whole := decoded(value), dict):
             groups.setdefault(key, {}).update(whole)

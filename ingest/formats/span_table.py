@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from .. import values
-from ..cells import nested, nested_list, nested_object
+from ..cells import nested, nested_object, nested_objects
 from ..containers.declarations import RecordFormat
 from ..errors import BadRecord
 from ..rows import Link, Rows, Span, SpanEvent
@@ -113,8 +113,8 @@ def span(record: Record) -> Span:
         scope_name=first(record, "scope_name", "scope.name") or scope.get("name"),
         scope_version=first(record, "scope_version", "scope.version") or scope.get("version"),
         scope_attributes=_attributes(first(record, "scope_attributes") or scope.get("attributes")),
-        events=[_event(event) for event in nested_list(first(record, "events", "span_events"))],
-        links=[_link(link) for link in nested_list(record.get("links"))],
+        events=[_event(event) for event in nested_objects(first(record, "events", "span_events"))],
+        links=[_link(link) for link in nested_objects(record.get("links"))],
         trace_state=_trace_state(ids),
         flags=record.get("flags"),
         dropped_attributes=_dropped(record, "attributes"),

@@ -1,9 +1,10 @@
 """Spans in Zipkin's v2 JSON."""
 
 from .. import ids, values
-from ..cells import decoded, nested_list, nested_object
+from ..cells import decoded, nested_object, nested_objects
 from ..containers.declarations import RecordFormat
 from ..rows import Rows, Span, SpanEvent
+from ..shapes import as_text
 from ..times import MICROSECOND, duration_ns, instant_ns
 from ..values import Record
 from . import tags
@@ -31,7 +32,7 @@ def read(record: Record, position: str, rows: Rows) -> None:
         end_ns=(start_ns or 0) + duration_ns(record.get("duration"), MICROSECOND),
         attributes=dict(nested_object(values.first(record, "tags", "attributes"))),
         resource={"service.name": service} if service else {},
-        events=[_event(annotation) for annotation in nested_list(record.get("annotations"))],
+        events=[_event(annotation) for annotation in nested_objects(record.get("annotations"))],
     )
     tags.restore_fields(span)
     # In Zipkin the tag's presence marks the failure, and its value is the message.
@@ -42,7 +43,7 @@ def read(record: Record, position: str, rows: Rows) -> None:
 
 def _event(annotation: Record) -> SpanEvent:
     """OpenTelemetry's exporters pack an event into `"name": {attributes}`, with or without outer braces."""
-    time_ns, value = instant_ns(annotation.get("timestamp"), MICROSECOND), annotation["value"]
+    time_ns, value = instant_ns(annotation.get("timestamp"), MICROSECOND), as_text(annotation.get("value"))
     packed = decoded(value if value.startswith("{") else f"{{{value}}}")
     if isinstance(packed, dict) and len(packed) == 1:
         [(name, attributes)] = packed.items()

@@ -1,10 +1,10 @@
 """The manifest: which files make up each table, in what is ingested and what is published."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from spanhouse.errors import WarehouseError
 
@@ -15,6 +15,8 @@ INDEX = "raw_traces"
 
 # The record of what was done. Readers always see the latest, since it matters most when nothing was published.
 JOURNAL_TABLES = ("loads", "rejects", "builds", "model_builds", "test_results")
+
+Made = TypeVar("Made")
 
 
 @dataclass(frozen=True)
@@ -87,23 +89,57 @@ def read_manifest(store: Path) -> Manifest:
     if not path.is_file():
         raise WarehouseError(f"There is no store at {store}. Make one with `spanhouse build EXPORTS`, or pass --store.")
     try:
-        document = json.loads(path.read_bytes())
-        if (version := document.pop("format_version")) > FORMAT_VERSION:
+        document = _object(_parsed(path.read_bytes()))
+        version = document.pop("format_version", None)
+        if not isinstance(version, int):
+            raise _Damaged
+        if version > FORMAT_VERSION:
             raise WarehouseError(
                 f"The store at {store} has format version {version}, which is newer than this spanhouse reads "
                 f"({FORMAT_VERSION}). Upgrade spanhouse."
             )
-        states = {state: _tables(document.pop(state)) for state in ("ingested", "published", "held_back")}
-        return Manifest(**document | states)
-    except (ValueError, KeyError, TypeError, AttributeError):
+        states = {state: _tables(document.get(state)) for state in ("ingested", "published", "held_back")}
+        return _made(Manifest, document | states)
+    except _Damaged:
         raise WarehouseError(f"{path} is damaged. Restore the store from a backup.") from None
 
 
-def _tables(document: dict[str, Any]) -> Tables:
-    return {name: _table(fields) for name, fields in document.items()}
+class _Damaged(Exception):
+    """The manifest is not JSON of the shape that we write."""
+
+
+def _parsed(content: bytes) -> Any:
+    try:
+        return json.loads(content)
+    except ValueError:
+        raise _Damaged from None
+
+
+def _tables(document: Any) -> Tables:
+    return {name: _table(_object(fields)) for name, fields in _object(document).items()}
 
 
 def _table(fields: dict[str, Any]) -> Table:
-    fields["files"] = tuple(DataFile(**file) for file in fields["files"])
-    fields["reads"], fields["tags"] = tuple(fields["reads"]), tuple(fields.get("tags", ()))
-    return Table(**fields)
+    files = tuple(_made(DataFile, _object(file)) for file in _items(fields.get("files")))
+    reads, tags = _items(fields.get("reads")), _items(fields.get("tags", []))
+    return _made(Table, fields | {"files": files, "reads": reads, "tags": tags})
+
+
+def _made(kind: Callable[..., Made], fields: dict[str, Any]) -> Made:
+    try:
+        return kind(**fields)
+    except TypeError:
+        # A field is missing or unknown.
+        raise _Damaged from None
+
+
+def _object(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise _Damaged
+    return value
+
+
+def _items(value: Any) -> tuple[Any, ...]:
+    if not isinstance(value, list):
+        raise _Damaged
+    return tuple(value)

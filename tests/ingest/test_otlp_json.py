@@ -148,7 +148,7 @@ def test_dialects_give_the_same_row(dialect):
         ({"endTimeUnixNano": str(2**63)}, "a time is outside the years 1678 to 2262"),
         ({"kind": "secret"}, "the span kind is not one of OpenTelemetry's"),
         ({"attributes": "secret"}, "a field that should be a list is not one"),
-        ({"events": ["secret"]}, "a field is missing or has the wrong type"),
+        ({"events": ["secret"]}, "a list that should hold objects holds something else"),
     ],
 )
 def test_a_bad_span_does_not_cost_its_siblings(fields, reason):

@@ -7,12 +7,14 @@ from typing import Any
 from ... import ids, values
 from ...errors import BadRecord
 from ...rows import Link, Rows, Span, SpanEvent
+from ...shapes import as_list, as_number, as_object, as_objects, as_text
 from ...times import NANOSECOND, instant_ns
 from ...values import Record, first
 
 _TRACES = ("resourceSpans", "resource_spans", "batches")
 _LOGS = ("resourceLogs", "resource_logs")
 _OTHER_SIGNALS = ("resourceMetrics", "resource_metrics", "resourceProfiles", "resource_profiles")
+_SCOPES = ("scope", "instrumentationLibrary", "instrumentation_library")
 _SCOPE_SPANS = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans", "instrumentation_library_spans")
 _SCOPE_LOGS = ("scopeLogs", "scope_logs", "instrumentationLibraryLogs", "instrumentation_library_logs")
 
@@ -31,33 +33,25 @@ def read(document: Record, position: str, rows: Rows) -> None:
     spans = _leaves(first(document, *_TRACES), _SCOPE_SPANS, ("spans",), position, rows)
     for number, (span, resource, scope) in enumerate(spans, 1):
         with rows.guard(f"{position}, span {number}", span):
-            rows.add_span(read_span(span, resource, scope))
+            rows.add_span(read_span(as_object(span), resource, scope))
     logs = _leaves(first(document, *_LOGS), _SCOPE_LOGS, ("logRecords", "log_records"), position, rows)
     for number, (log, _, _) in enumerate(logs, 1):
         with rows.guard(f"{position}, log record {number}", log):
-            read_log(log, rows)
+            read_log(as_object(log), rows)
 
 
 def _leaves(
     groups: Any, scope_keys: tuple[str, ...], leaf_keys: tuple[str, ...], position: str, rows: Rows
 ) -> Iterator[tuple[Any, Record, Record]]:
     """Each span or log record, with its resource's attributes and its scope."""
-    for number, group in enumerate(_as_list(groups), 1):
+    for number, group in enumerate(as_list(groups), 1):
         with rows.guard(f"{position}, resource {number}", group):
-            resource = attributes((group.get("resource") or {}).get("attributes"))
-            for scope_number, scoped in enumerate(_as_list(first(group, *scope_keys)), 1):
+            resource = attributes(as_object(as_object(group).get("resource") or {}).get("attributes"))
+            for scope_number, scoped in enumerate(as_list(first(group, *scope_keys)), 1):
                 with rows.guard(f"{position}, resource {number}, scope {scope_number}", scoped):
-                    scope = read_scope(
-                        first(scoped, "scope", "instrumentationLibrary", "instrumentation_library") or {}
-                    )
-                    for leaf in _as_list(first(scoped, *leaf_keys)):
+                    scope = read_scope(as_object(first(as_object(scoped), *_SCOPES) or {}))
+                    for leaf in as_list(first(scoped, *leaf_keys)):
                         yield leaf, resource, scope
-
-
-def _as_list(value: Any) -> list[Any]:
-    if value is not None and not isinstance(value, list):
-        raise BadRecord("a field that should be a list is not one")
-    return value or []
 
 
 def read_scope(scope: Record) -> Record:
@@ -65,7 +59,7 @@ def read_scope(scope: Record) -> Record:
 
 
 def read_span(span: Record, resource: Record, scope: Record) -> Span:
-    status = span.get("status") or {}
+    status = as_object(span.get("status") or {})
     return Span(
         trace_id=first(span, "traceId", "trace_id"),
         span_id=first(span, "spanId", "span_id"),
@@ -81,8 +75,8 @@ def read_span(span: Record, resource: Record, scope: Record) -> Span:
         scope_name=scope.get("name"),
         scope_version=scope.get("version"),
         scope_attributes=scope["attributes"],
-        events=[_event(event) for event in _as_list(span.get("events"))],
-        links=[_link(link) for link in _as_list(span.get("links"))],
+        events=[_event(event) for event in as_objects(span.get("events"))],
+        links=[_link(link) for link in as_objects(span.get("links"))],
         trace_state=first(span, "traceState", "trace_state"),
         flags=span.get("flags"),
         dropped_attributes=first(span, "droppedAttributesCount", "dropped_attributes_count"),
@@ -120,7 +114,7 @@ def attributes(pairs: Any) -> Record:
     if isinstance(pairs, dict):
         # Hand-written exporters often put a plain object here.
         return pairs
-    return {values.text(pair.get("key")): any_value(pair.get("value")) for pair in _as_list(pairs)}
+    return {values.text(pair.get("key")): any_value(pair.get("value")) for pair in as_objects(pairs)}
 
 
 def any_value(wrapper: Any) -> Any:
@@ -140,17 +134,27 @@ def any_value(wrapper: Any) -> Any:
             case "boolValue" | "bool_value":
                 return {"true": True, "false": False}.get(str(value).lower(), value)
             case "arrayValue" | "array_value":
-                return [any_value(item) for item in _as_list(value.get("values"))]
+                return [any_value(item) for item in as_list(as_object(value).get("values"))]
             case "kvlistValue" | "kvlist_value":
-                return attributes(value.get("values"))
+                return attributes(as_object(value).get("values"))
             case "bytesValue" | "bytes_value":
-                return value if isinstance(value, bytes) else base64.urlsafe_b64decode(value + "==")
+                return value if isinstance(value, bytes) else _from_base64(as_text(value))
     return None
 
 
 def _scalar(value: Any, wanted: type[int | float]) -> Any:
     """A value that is not of its declared type is kept as it is: one odd attribute should not cost the span."""
-    try:
-        return values.integer(value, "") if wanted is int and value != "" else wanted(value)
-    except (BadRecord, OverflowError, TypeError, ValueError):
+    if value == "":
         return value
+    try:
+        return values.integer(value, "the value") if wanted is int else as_number(value)
+    except BadRecord:
+        return value
+
+
+def _from_base64(text: str) -> bytes:
+    try:
+        # Some writers leave the padding off, and too much does no harm.
+        return base64.urlsafe_b64decode(text + "==")
+    except ValueError:
+        raise BadRecord("a value of bytes is not base64") from None

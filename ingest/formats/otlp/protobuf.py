@@ -21,6 +21,7 @@ from .arrow_text import Unusual
 # Traces, logs and metrics nest alike: groups, each with a resource and scopes, each with a scope and leaves.
 _GROUPS, _HEADING, _MEMBERS = 1, 1, 2
 _TRACE_ID, _SPAN_ID, _START_TIME, _END_TIME = 1, 2, 7, 8
+_IDS = (("traceId", "trace_id", 16), ("spanId", "span_id", 8), ("parentSpanId", "parent_span_id", 8))
 
 
 def read(messages: list[tuple[str, bytes]], rows: Rows) -> None:
@@ -59,10 +60,13 @@ def _leaf_signal(data: bytes, start: int, end: int) -> str | None:
     id_sizes = sizes.get((_TRACE_ID, wire.DELIMITED)), sizes.get((_SPAN_ID, wire.DELIMITED))
     if (_START_TIME, wire.FIXED64) in sizes or (_END_TIME, wire.FIXED64) in sizes:
         return "traces"
+    # Field 7 of a metric is its sum, which is a message.
     if id_sizes == (16, 8) and (7, wire.DELIMITED) not in sizes:
         return "traces"
-    # A metric starts with its name, where a log record has its time.
-    return None if not sizes else "logs" if id_sizes[0] is None else "metrics"
+    if not sizes:
+        return None
+    # Field 1 is a metric's name, and a log record's time.
+    return "metrics" if (1, wire.DELIMITED) in sizes else "logs"
 
 
 def _spans_in_arrow(messages: list[bytes]) -> pa.Table | None:
@@ -118,10 +122,8 @@ def _decode(data: bytes, message: Any) -> Record:
         record: Record = MessageToDict(message, use_integers_for_enums=True)
     except (DecodeError, SerializeToJsonError):
         raise BadRecord("not valid protobuf: damaged, nested too deeply, or with text that is not UTF-8") from None
-    for key, size in (("traceId", 16), ("spanId", 8), ("parentSpanId", 8)):
-        if key in record and len(getattr(message, message.DESCRIPTOR.fields_by_camelcase_name[key].name)) not in (
-            8,
-            size,
-        ):
+    for key, field, size in _IDS:
+        # Eight bytes are a span id, or a 64-bit trace id.
+        if key in record and len(getattr(message, field)) not in (8, size):
             raise BadRecord(f"{key} is not {size} bytes long")
     return record
