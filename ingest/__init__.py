@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from . import ids
+from . import ids, vocabulary
 from .errors import NotAnExport, Reject, UnreadableFile
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ __all__ = [
     "UnreadableFile",
     "ids",
     "read_export",
+    "vocabulary",
 ]
 
 

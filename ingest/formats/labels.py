@@ -8,16 +8,15 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from .. import ids, times, values
+from .. import ids, times, values, vocabulary
 from ..containers.declarations import RecordFormat
 from ..errors import BadRecord, UnreadableFile
 from ..rows import Rows
 from ..values import Record
 
-_CHOICES = {"outcome": ("completed", "failed", "halted"), "verdict": ("true_positive", "false_positive", "missed")}
-_SCORE_WORDS = dict.fromkeys(("true", "pass", "passed", "yes", "y"), "1") | dict.fromkeys(
-    ("false", "fail", "failed", "no", "n"), "0"
-)
+_SCORE_WORDS = {word: str(score) for score, words in vocabulary.SCORES.items() for word in words}
+_OUTCOME_WORDS = {word: outcome for outcome, words in vocabulary.OUTCOMES.items() for word in words}
+_VERDICTS = ("true_positive", "false_positive", "missed")
 _SPELLINGS = {"traceid": "trace_id", "taskid": "task_id", "labeled_at": "labelled_at", "labeler": "labeller"}
 # What databases, pandas and spreadsheets write for an empty cell.
 _NULLS = {"", "NULL", "NaN", "NaT", "<NA>", "#N/A", "\\N"}
@@ -66,11 +65,10 @@ def read(record: Record, position: str, rows: Rows) -> None:
     if "trial" in cells:
         # pandas writes whole numbers this way in a column that has gaps.
         cells["trial"] = re.sub(r"^(\d+)[.,]0+$", r"\1", cells["trial"])
-    for column, choices in _CHOICES.items():
-        if column in cells:
-            cells[column] = re.sub(r"[\s-]+", "_", cells[column].lower())
-            if cells[column] not in choices:
-                raise BadRecord(f"{column} is not one of {', '.join(choices)}")
+    if "outcome" in cells:
+        cells["outcome"] = _outcome(cells["outcome"])
+    if "verdict" in cells:
+        cells["verdict"] = _verdict(cells["verdict"])
     labelled_at = cells.pop("labelled_at", None)
     rows.add_label(None if labelled_at is None else _labelled_at_ns(labelled_at, position) // 1000, cells)
 
@@ -110,6 +108,19 @@ def _score(cell: str) -> str:
     if _SCORE.fullmatch(number) and (score := Decimal(number) / (100 if spelled.endswith("%") else 1)) <= 1:
         return f"{score.normalize():f}"
     raise BadRecord("score is not a number from 0 to 1, a percentage, or a word such as pass or fail")
+
+
+def _outcome(cell: str) -> str:
+    if cell.lower() not in _OUTCOME_WORDS:
+        raise BadRecord(f"outcome is not one of {', '.join(vocabulary.OUTCOMES)}")
+    return _OUTCOME_WORDS[cell.lower()]
+
+
+def _verdict(cell: str) -> str:
+    verdict = re.sub(r"[\s-]+", "_", cell.lower())
+    if verdict not in _VERDICTS:
+        raise BadRecord(f"verdict is not one of {', '.join(_VERDICTS)}")
+    return verdict
 
 
 def _labelled_at_ns(cell: str, position: str) -> int:
@@ -156,7 +167,7 @@ def _written_date(cell: str, position: str) -> datetime:
 
 FORMAT = RecordFormat(
     name="labels",
-    version=1,
+    version=2,
     description="label files",
     telltales=(r"(run\.)?(trace|task)[ _-]?id",),
     matches=matches,

@@ -13,6 +13,7 @@ import jinja2
 
 from spanhouse.db.quoting import quote, quote_name
 from spanhouse.errors import WarehouseError, did_you_mean
+from spanhouse.ingest import vocabulary
 from spanhouse.project.files import ProjectFile
 from spanhouse.seeds import seed_rows
 from spanhouse.settings import Settings
@@ -79,6 +80,7 @@ class Templates:
             "fail": _fail,
             "settings": settings,
             "seed_rows": seed_rows,
+            "vocabulary": vocabulary,
             "model_names": sorted(models),
             "run_started_at": clock,
         }
