@@ -3,8 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from . import ids, vocabulary
+from . import vocabulary
 from .errors import NotAnExport, Reject, UnreadableFile
+from .ids import typed_trace_id_starts, typed_trace_ids
 
 if TYPE_CHECKING:
     from .registry import FORMATS, read_export
@@ -19,8 +20,9 @@ __all__ = [
     "NotAnExport",
     "Reject",
     "UnreadableFile",
-    "ids",
     "read_export",
+    "typed_trace_id_starts",
+    "typed_trace_ids",
     "vocabulary",
 ]
 

@@ -9,8 +9,12 @@ from .errors import BadRecord
 from .values import text
 
 _HEX = re.compile(r"(0x|tr-)?([0-9a-f]+)")
+_INTEGER = re.compile(r"-?[0-9]{1,40}")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _BASE64_ID = re.compile(r"[\w+/-]{22}==|[\w+/-]{11}=", re.ASCII)
+# Without its leading zeros, only one random 64-bit id in a million is shorter than this.
+_MIN_RANDOM_DIGITS = 12
+_HIGH_HALF_OF_64_BITS = "0" * 16
 
 
 def trace_id(value: Any) -> str | None:
@@ -19,6 +23,35 @@ def trace_id(value: Any) -> str | None:
 
 def span_id(value: Any) -> str | None:
     return _normal_id(value, 16)
+
+
+def with_leading_zeros(value: Any, digits: int) -> Any:
+    """An id from a writer that drops its leading zeros, as older releases of Jaeger do."""
+    return value.zfill(digits) if isinstance(value, str) and value.isalnum() else value
+
+
+def typed_trace_ids(typed: str) -> list[str]:
+    """Each id that a trace may be stored under, if its export spelled the id as it is typed here.
+
+    Typed text does not show whether it was a number: `255` is stored as `255` from CSV, and as `00...ff` from JSON.
+    """
+    typed = typed.strip()
+    readings: list[str | int] = [typed]
+    is_number = bool(_INTEGER.fullmatch(typed))
+    if is_number:
+        readings.append(int(typed))
+    # In a table whose traces are numbered, `10` must not also name the sixteenth.
+    if not is_number or len(typed) >= _MIN_RANDOM_DIGITS:
+        readings.append(with_leading_zeros(typed, 32))
+    return list(dict.fromkeys(filter(None, map(trace_id, readings))))
+
+
+def typed_trace_id_starts(typed: str) -> list[str]:
+    """How a stored trace id may begin, if its export's spelling of it begins as typed."""
+    typed = typed.strip()
+    if not (match := _HEX.fullmatch(typed.lower().replace("tr-", "0x", 1).replace("-", ""))):
+        return [typed]
+    return [typed, match[2], _HIGH_HALF_OF_64_BITS + match[2]]
 
 
 def _normal_id(value: Any, digits: int) -> str | None:
@@ -54,6 +87,7 @@ def _id_from_text(value: str, digits: int) -> str:
         prefix, body = match.groups()
         if prefix == "0x":
             return body.zfill(digits)
+        # Too long for hex, so it is the id in decimal, which takes up to a quarter more digits.
         if not prefix and body.isdigit() and digits < len(body) <= digits * 1.25 and body[0] != "0":
             return f"{int(body):0{digits}x}"
         return body if len(body) >= 16 else value

@@ -5,6 +5,7 @@ from typing import Any
 from .. import values
 from ..cells import nested_list, nested_objects
 from ..containers.declarations import RecordFormat
+from ..ids import with_leading_zeros
 from ..rows import Link, Rows, Span, SpanEvent
 from ..shapes import as_key, as_object
 from ..times import MICROSECOND, duration_ns, instant_ns
@@ -27,7 +28,7 @@ def read(record: Record, position: str, rows: Rows) -> None:
 
 
 def _span(span: Record, processes: Any) -> Span:
-    trace_id = _padded(span.get("traceID"), 32)
+    trace_id = with_leading_zeros(span.get("traceID"), 32)
     references = nested_objects(span.get("references"))
     parent = _parent(references, trace_id)
     process = as_object(span.get("process") or as_object(processes).get(as_key(span.get("processID", ""))) or {})
@@ -36,19 +37,15 @@ def _span(span: Record, processes: Any) -> Span:
     return tags.restore_fields(
         Span(
             trace_id=trace_id,
-            span_id=_padded(span.get("spanID"), 16),
-            parent_span_id=_padded(parent.get("spanID") or span.get("parentSpanID"), 16),
+            span_id=with_leading_zeros(span.get("spanID"), 16),
+            parent_span_id=with_leading_zeros(parent.get("spanID") or span.get("parentSpanID"), 16),
             name=span.get("operationName"),
             start_ns=start_ns,
             end_ns=(start_ns or 0) + duration_ns(span.get("duration"), MICROSECOND),
             attributes=_tags(span.get("tags")),
             resource=service | _tags(process.get("tags")),
             events=[_event(log) for log in nested_objects(span.get("logs"))],
-            links=[
-                Link(_padded(other.get("traceID"), 32), _padded(other.get("spanID"), 16), None, {})
-                for other in references
-                if other is not parent
-            ],
+            links=[_link(other) for other in references if other is not parent],
         )
     )
 
@@ -56,14 +53,15 @@ def _span(span: Record, processes: Any) -> Span:
 def _parent(references: list[Record], trace_id: Any) -> Record:
     """The first CHILD_OF in the same trace. Other references are links."""
     for reference in references:
-        if reference.get("refType") == "CHILD_OF" and _padded(reference.get("traceID", trace_id), 32) == trace_id:
+        is_in_trace = with_leading_zeros(reference.get("traceID", trace_id), 32) == trace_id
+        if is_in_trace and reference.get("refType") == "CHILD_OF":
             return reference
     return {}
 
 
-def _padded(identifier: Any, digits: int) -> Any:
-    """Older releases drop an id's leading zeros."""
-    return identifier.zfill(digits) if isinstance(identifier, str) and identifier.isalnum() else identifier
+def _link(reference: Record) -> Link:
+    trace_id = with_leading_zeros(reference.get("traceID"), 32)
+    return Link(trace_id, with_leading_zeros(reference.get("spanID"), 16), None, {})
 
 
 def _event(log: Record) -> SpanEvent:

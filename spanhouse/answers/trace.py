@@ -10,6 +10,7 @@ from spanhouse.answers.tables import open_tables
 from spanhouse.db.connections import Connection, records, run
 from spanhouse.db.quoting import quote
 from spanhouse.errors import WarehouseError
+from spanhouse.ingest import typed_trace_id_starts, typed_trace_ids
 
 HEADLINE = "workload experiment design outcome score wall_seconds input_tokens output_tokens cost_usd"
 READS = {
@@ -64,13 +65,14 @@ def read_trace(store: Path, given_id: str) -> Trace:
 
 
 def _whole_id(connection: Connection, given: str) -> str:
-    forms = f"starts_with(trace_id, {quote(given)}) or starts_with(trace_id, {quote(given.lower().removeprefix('0x'))})"
-    found = run(
-        connection, f"select trace_id from int_traces where {forms} order by trace_id != {quote(given)}, 1 limit 2"
-    )
+    for whole in typed_trace_ids(given):
+        if run(connection, f"select trace_id from int_traces where trace_id = {quote(whole)}"):
+            return whole
+    begins = " or ".join(f"starts_with(trace_id, {quote(start)})" for start in typed_trace_id_starts(given))
+    found = run(connection, f"select trace_id from int_traces where {begins} order by trace_id limit 2")
     if not found:
         raise WarehouseError(f"No published trace has an id that begins '{given}'.")
-    if len(found) > 1 and found[0][0] != given:
+    if len(found) > 1:
         raise WarehouseError(
             f"Several traces begin '{given}', such as {found[0][0]} and {found[1][0]}. Give more of it."
         )

@@ -29,6 +29,6 @@ def test_the_macros_take_the_same_words(folder):
 
 
 def test_ids_words_and_the_list_of_formats_need_neither_arrow_nor_numpy():
-    script = "import sys; from spanhouse.ingest import FORMATS, ids, vocabulary; print(*sys.modules)"
+    script = "import sys; from spanhouse.ingest import FORMATS, typed_trace_ids, vocabulary; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert {"pyarrow", "numpy", "google.protobuf"}.isdisjoint(modules)

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from spanhouse.db.connections import run
 from spanhouse.db.quoting import quote
+from spanhouse.ingest import typed_trace_ids
 from spanhouse.store.journal import scan_ingested
 from spanhouse.store.views import Views
 from spanhouse.store.writer import Writer
@@ -42,20 +43,20 @@ def older_than(writer: Writer, age: timedelta) -> Target:
 
 def matching(writer: Writer, trace_ids: Sequence[str], attributes: Sequence[tuple[str, str]]) -> Target:
     """Whole traces, by id or by a value anywhere in them, and the other traces that report their calls."""
-    ids = {form for given in trace_ids for form in (given, re.sub(r"^(0x|tr-)|-", "", given.lower()))}
+    stored_ids = [stored for typed in trace_ids for stored in typed_trace_ids(typed)]
     on_span = _any([_on_span(key, value) for key, value in attributes])
     on_event = _any(
         [f"{_in_json(column, key)} = {quote(value)}" for key, value in attributes for column in ("attributes", "body")]
     )
     on_label = _any([f"cells[{quote(key.lower().removeprefix('run.'))}] = {quote(value)}" for key, value in attributes])
-    named = f"in (select unnest([{', '.join(map(quote, ids))}]::varchar[]))"
+    named = f"in (select unnest([{', '.join(map(quote, stored_ids))}]::varchar[]))"
     found = f"""
         select trace_id from {scan_ingested(writer, "raw_spans")} where trace_id {named} or {on_span}
         union select trace_id from {scan_ingested(writer, "raw_events")} where trace_id {named} or {on_event}
         union select cells['trace_id'] from {scan_ingested(writer, "raw_labels")}
             where cells['trace_id'] {named} or {on_label}
     """
-    target = Target(texts=[*ids, *(value for _, value in attributes)], is_urgent=True)
+    target = Target(texts=[*trace_ids, *stored_ids, *(value for _, value in attributes)], is_urgent=True)
     target.labels += f" or {on_label}"
     target.events += f" or {on_event}"
     published = Views(writer.connection, writer.store, writer.manifest.published)
