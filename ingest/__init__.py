@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from . import vocabulary
-from .errors import NotAnExport, Reject, UnreadableFile
+from .errors import UNRECOGNISED, NotAnExport, Reject, UnreadableFile
 from .ids import typed_trace_id_starts, typed_trace_ids
 
 if TYPE_CHECKING:
-    from .registry import FORMATS, read_export
+    from .registry import FORMATS, read_export, reader_versions
     from .schema import EVENTS, LABELS, SPANS, Batch
 
 __all__ = [
@@ -16,11 +16,13 @@ __all__ = [
     "FORMATS",
     "LABELS",
     "SPANS",
+    "UNRECOGNISED",
     "Batch",
     "NotAnExport",
     "Reject",
     "UnreadableFile",
     "read_export",
+    "reader_versions",
     "typed_trace_id_starts",
     "typed_trace_ids",
     "vocabulary",

@@ -20,7 +20,7 @@ def take_batches(rows: Rows) -> Iterator[Batch]:
     while len(spans) > step:
         yield Batch(format_name, spans.slice(0, step))
         spans = spans.slice(step)
-    yield Batch(format_name, spans, events, labels, rejects, rows.is_cut_off)
+    yield Batch(format_name, spans, events, labels, rejects, rows.is_cut_off, frozenset(rows.readers))
 
 
 def _table(rows: list[Row], schema: pa.Schema) -> pa.Table:

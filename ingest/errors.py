@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# Stands among the readers of a file when a reader to come might make more of it.
+UNRECOGNISED = "unrecognised"
+
 
 class NotAnExport(Exception):
     """Nothing in the file is in a format that we read."""

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from . import containers
 from .containers.declarations import Format
+from .errors import UNRECOGNISED
 from .formats import clickhouse, console, jaeger, labels, langfuse, mlflow, otlp, phoenix, span_table, zipkin
 
 if TYPE_CHECKING:
@@ -28,6 +30,12 @@ FORMATS: tuple[Format, ...] = (
     span_table.FORMAT,
     labels.FORMAT,
 )
+
+
+def reader_versions() -> dict[str, int]:
+    """Each reader's version, by name. That of UNRECOGNISED rises whenever any format or container is added or fixed."""
+    versions = {format.name: format.version for format in FORMATS}
+    return versions | {UNRECOGNISED: containers.VERSION + sum(versions.values())}
 
 
 def read_export(open_file: Callable[[], pa.NativeFile], threads: int = 1) -> Iterator[Batch]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from . import ids, limits, values
-from .errors import BadRecord, NotAnExport, Reject, UnreadableFile
+from .errors import UNRECOGNISED, BadRecord, NotAnExport, Reject, UnreadableFile
 from .shapes import as_number
 from .values import Record, json_object, text
 
@@ -68,6 +68,8 @@ class Rows:
     def __init__(self) -> None:
         # None until a reader has recognised a record.
         self.format: str | None = None
+        # The names of all the formats met, since a file may mix them.
+        self.readers: set[str] = set()
         self.is_cut_off = False
         self._is_program_output = False
         self._label_count = 0
@@ -87,11 +89,17 @@ class Rows:
 
     def recognise(self, format_name: str) -> None:
         self.format = self.format or format_name
+        self.readers.add(format_name)
+
+    def note_unrecognised(self) -> None:
+        if not self._is_program_output:
+            self.readers.add(UNRECOGNISED)
 
     def recognise_program_output(self, format_name: str) -> None:
         """The records lie among whatever else a program printed, which is neither a label nor a reject."""
         if not self._is_program_output:
             self.format, self.labels, self._is_program_output = format_name, [], True
+            self.readers = {format_name}
 
     def add_span(self, span: Span) -> None:
         # Neighbours usually share one resource, which is then encoded once.
@@ -130,9 +138,10 @@ class Rows:
             attributes["gen_ai.evaluation.score.label"] = text(label)
         self.add_event(trace_id, span_id, time_ns, "gen_ai.evaluation.result", attributes)
 
-    def add_label(self, labelled_at_us: int | None, cells: Mapping[str, str]) -> None:
+    def add_label(self, labelled_at_us: int | None, cells: Mapping[str, str], record: Record) -> None:
         self._label_count += 1
-        self.labels.append((self._label_count, labelled_at_us, list(cells.items())))
+        digest = _digest(record, f"label {self._label_count}")
+        self.labels.append((self._label_count, labelled_at_us, list(cells.items()), digest))
 
     def reject(self, position: str, reason: str, content: Any) -> None:
         self._set_aside(self._rejects, position, reason, content)

@@ -57,6 +57,8 @@ LABELS = pa.schema(
         ("labelled_at", pa.timestamp("us", tz="UTC")),
         # The row's non-empty cells, under normalised column names.
         ("cells", pa.map_(pa.string(), pa.string())),
+        # Identifies the row as it was written, as the digest of a reject does.
+        ("digest", pa.string()),
     ]
 )
 
@@ -72,3 +74,5 @@ class Batch:
     rejects: list[Reject] = field(default_factory=list)
     # The file ends inside a record, which waits until the file has grown.
     is_cut_off: bool = False
+    # The names of the formats met in the file so far, and UNRECOGNISED if a record was in none.
+    readers: frozenset[str] = frozenset()

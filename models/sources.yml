@@ -86,6 +86,8 @@ sources:
             description: When the label says that it was made.
           - name: cells
             description: The row's other non-empty cells, by column name.
+          - name: digest
+            description: Identifies the row as it was written, so that a fixed reader can correct it in its place.
       - name: loads
         description: One row per file that was read.
         columns:
@@ -117,6 +119,10 @@ sources:
             description: Time spent reading it.
           - name: version
             description: The spanhouse that read it.
+          - name: readers
+            description: >
+              The version of each format's reader that read it, and `unrecognised` if some or all of it was in no
+              format. It is read again when one of these changes.
       - name: rejects
         description: One row per record that could not be read.
         columns:

@@ -15,7 +15,7 @@ ReadDocuments = Callable[[list[tuple[str, bytes]]], None]
 class Format:
     # As `loads` records it. It never changes.
     name: str
-    # Raise it whenever some file would give other rows than before.
+    # Raise it whenever some file would give other rows than before. Files that it read are then read again.
     version: int
     # Its line in the message that lists what spanhouse reads.
     description: str

@@ -44,10 +44,12 @@ def read(content: Content, encoding: str, records: Records) -> Iterator[None]:
             raise record_too_large(f"line {line}")
         if not _read_at_once(piece, records):
             _read_text(piece, records, partial(_line_name, line), is_last)
-        # A file whose only record is broken is still an export, and should not be passed over as unrelated.
-        if rows.format is None and not (rows.has_broken_records and head.lstrip().startswith((b"{", b"["))):
-            raise NotAnExport
-        rows.recognise("JSON")
+        if rows.format is None:
+            # A file whose only record is broken is still an export, and should not be passed over as unrelated.
+            if not (rows.has_broken_records and head.lstrip().startswith((b"{", b"["))):
+                raise NotAnExport
+            rows.format = "JSON"
+            rows.note_unrecognised()
         yield
 
 

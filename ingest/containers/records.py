@@ -39,6 +39,7 @@ class Records:
         elif format := self._hand_made_format(record):
             self.read_as(format, record, position)
         else:
+            self.rows.note_unrecognised()
             self.rows.stray(position, _UNKNOWN, record)
 
     def read_as(self, format: RecordFormat, record: Record, position: str) -> None:
@@ -78,6 +79,7 @@ class Records:
             elif self._holds_records(member, depth - 1):
                 self._read_wrapped(member, where, depth - 1)
             elif isinstance(wrapper, list):
+                self.rows.note_unrecognised()
                 self.rows.reject(where, _UNKNOWN, member)
 
 

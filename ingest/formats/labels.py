@@ -70,7 +70,7 @@ def read(record: Record, position: str, rows: Rows) -> None:
     if "verdict" in cells:
         cells["verdict"] = _verdict(cells["verdict"])
     labelled_at = cells.pop("labelled_at", None)
-    rows.add_label(None if labelled_at is None else _labelled_at_ns(labelled_at, position) // 1000, cells)
+    rows.add_label(None if labelled_at is None else _labelled_at_ns(labelled_at, position) // 1000, cells, record)
 
 
 def _cells(record: Record) -> dict[str, str]:

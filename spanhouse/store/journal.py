@@ -23,6 +23,7 @@ COLUMNS = {
         "rejects": "bigint",
         "seconds": "double",
         "version": "varchar",
+        "readers": "map(varchar, bigint)",
     },
     "rejects": {
         "load_id": "bigint",
@@ -57,9 +58,11 @@ COLUMNS = {
         "position": "bigint",
         "labelled_at": "timestamptz",
         "cells": "map(varchar, varchar)",
+        "digest": "varchar",
     },
     # The rows of each label file as last loaded, by digest: what a renamed or edited copy is compared with.
-    "label_versions": {"load_id": "bigint", "file": "varchar", "digests": "ubigint[]"},
+    # `digests` are of the rows as they were read, and `sources` of the same rows as they were written.
+    "label_versions": {"load_id": "bigint", "file": "varchar", "digests": "ubigint[]", "sources": "ubigint[]"},
     # Digests of what was pruned or forgotten, so that loading it again does not bring it back.
     "erasures": {"digest": "uuid"},
 }
@@ -67,8 +70,13 @@ COLUMNS = {
 
 def append_rows(writer: Writer, name: str, rows: Sequence[Mapping[str, object]]) -> None:
     if rows or name not in writer.manifest.ingested:
-        document, shape = quote(json.dumps(rows, default=str)), quote(json.dumps([COLUMNS[name]]))
-        append_query(writer, name, f"select row.* from (select unnest(from_json({document}, {shape})) as row)")
+        append_query(writer, name, rows_query(name, rows))
+
+
+def rows_query(name: str, rows: Sequence[Mapping[str, object]]) -> str:
+    """A query that gives these rows the columns of a table."""
+    document, shape = quote(json.dumps(rows, default=str)), quote(json.dumps([COLUMNS[name]]))
+    return f"select row.* from (select unnest(from_json({document}, {shape})) as row)"
 
 
 def append_query(writer: Writer, name: str, sql: str) -> int:
@@ -78,6 +86,12 @@ def append_query(writer: Writer, name: str, sql: str) -> int:
     table = table.with_files([*table.files, file])
     writer.manifest.ingested[name] = compact(writer.connection, writer.store, name, table)
     return file.rows
+
+
+def replace_rows(writer: Writer, name: str, sql: str) -> None:
+    """Make a query's rows the whole of an ingested table."""
+    file = write_query(writer.connection, writer.store, name, sql)
+    writer.manifest.ingested[name] = writer.manifest.ingested[name].with_files([file])
 
 
 def scan_ingested(writer: Writer, name: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from spanhouse.errors import WarehouseError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST_FILE = "manifest.json"
 # The table that says which raw files, and which of their rows, hold each trace.
 INDEX = "raw_traces"
@@ -60,6 +60,7 @@ Tables = dict[str, Table]
 
 @dataclass
 class Manifest:
+    format_version: int = FORMAT_VERSION
     last_load_id: int = 0
     ingested: Tables = field(default_factory=dict)
     published: Tables = field(default_factory=dict)
@@ -81,7 +82,7 @@ class Manifest:
         return tables | latest
 
     def to_json(self) -> str:
-        return json.dumps({"format_version": FORMAT_VERSION, **vars(self)}, default=vars)
+        return json.dumps(self, default=vars)
 
 
 def read_manifest(store: Path) -> Manifest:
@@ -90,8 +91,8 @@ def read_manifest(store: Path) -> Manifest:
         raise WarehouseError(f"There is no store at {store}. Make one with `spanhouse build EXPORTS`, or pass --store.")
     try:
         document = _object(_parsed(path.read_bytes()))
-        version = document.pop("format_version", None)
-        if not isinstance(version, int):
+        version = document.get("format_version")
+        if not isinstance(version, int) or version < 1:
             raise _Damaged
         if version > FORMAT_VERSION:
             raise WarehouseError(

@@ -18,10 +18,11 @@ from spanhouse.pipeline.run import fingerprints
 from spanhouse.pipeline.run.runner import materialize
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.settings import Settings
-from spanhouse.store.files import drop_rows, write_query
+from spanhouse.store.files import drop_rows
 from spanhouse.store.health import find_faults
-from spanhouse.store.journal import append_query, scan_ingested
+from spanhouse.store.journal import append_query, replace_rows, scan_ingested
 from spanhouse.store.manifest import read_manifest
+from spanhouse.store.migrations import migrate
 from spanhouse.store.raw import SCHEMAS, replace_files, rewrite
 from spanhouse.store.views import Views
 from spanhouse.store.writer import Writer
@@ -52,6 +53,7 @@ def remove(
         writer.manifest.held_back = {}
         if faults := find_faults(writer):
             raise WarehouseError(f"{min(faults.values())}. Run `spanhouse build` to mend the store first.")
+        migrate(writer)
         target = find(writer)
         preview = _preview(writer, target)
         if not confirm(preview):
@@ -87,11 +89,12 @@ def _preview(writer: Writer, target: Target) -> Preview:
 
 
 def _remember(writer: Writer, target: Target) -> None:
-    keys = [
-        f"select {erasure_digest(ERASURE_KEYS[table])} as digest from {scan_ingested(writer, table)} where {condition}"
+    digests = [
+        f"select {erasure_digest(key)} as digest from {scan_ingested(writer, table)} where {condition}"
         for table, condition in target.conditions.items()
+        for key in ERASURE_KEYS[table]
     ]
-    append_query(writer, "erasures", " union ".join(keys))
+    append_query(writer, "erasures", f"from ({' union '.join(digests)}) where digest is not null")
 
 
 def _remove_from_sources(writer: Writer, target: Target) -> None:
@@ -108,10 +111,10 @@ def _remove_from_sources(writer: Writer, target: Target) -> None:
     # A reject stays listed, so that loading its file again does not bring the reason back.
     reason = f"if({_quoting_reject(target)}, 'Erased.', reason)"
     blanked = f"select * replace ({reason} as reason) from {scan_ingested(writer, 'rejects')}"
-    rejects = manifest.ingested["rejects"].with_files([write_query(connection, store, "rejects", blanked)])
+    replace_rows(writer, "rejects", blanked)
     for tables in states:
         tables["raw_labels"] = drop_rows(connection, store, "raw_labels", tables["raw_labels"], target.labels)
-        tables["rejects"] = rejects
+        tables["rejects"] = manifest.ingested["rejects"]
 
 
 def _remove_from_models(writer: Writer) -> None:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from spanhouse.pipeline.load.load import create_source_tables
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.settings import Settings
-from spanhouse.store.files import write_query
 from spanhouse.store.health import find_faults
-from spanhouse.store.journal import scan_ingested
+from spanhouse.store.journal import replace_rows, scan_ingested
 from spanhouse.store.manifest import INDEX, read_manifest
+from spanhouse.store.migrations import migrate
 from spanhouse.store.raw import SCHEMAS, replace_files
 
 
@@ -35,11 +35,10 @@ def repair(settings: Settings, confirm: Callable[[list[str]], bool], wait_second
             if name == "raw_labels":
                 ingested["label_versions"] = ingested["label_versions"].with_files([])
         create_source_tables(writer)
+        migrate(writer)
         # Every file is read again when it is next given, and every trace modelled again at the next build.
         unseen = f"select * replace (null::bigint as modified_ns) from {scan_ingested(writer, 'loads')}"
-        ingested["loads"] = ingested["loads"].with_files(
-            [write_query(writer.connection, writer.store, "loads", unseen)]
-        )
+        replace_rows(writer, "loads", unseen)
         published.update({name: replace(table, fingerprint="") for name, table in published.items()})
         writer.commit()
     return True

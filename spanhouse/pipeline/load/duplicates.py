@@ -28,7 +28,7 @@ def add_without_duplicates(writer: Writer, workers: Workers, table: str, new: Se
     """Add new raw files to what is ingested. Returns how many of their rows have a key that was seen before."""
     if not new:
         return 0
-    old_paths = _files_sharing_a_trace(writer, table, new)
+    old_paths = files_sharing_a_trace(writer, table, new)
     paths = [*old_paths, *(data.path for data, _ in new)]
     # Only ids are read here. Rows are compared, by a worker, only in the files where ids repeat.
     repeats = run(
@@ -58,7 +58,7 @@ def add_without_duplicates(writer: Writer, workers: Workers, table: str, new: Se
     return sum(rows for _, rows, _ in repeats)
 
 
-def _files_sharing_a_trace(writer: Writer, table: str, new: Sequence[RawFile]) -> list[str]:
+def files_sharing_a_trace(writer: Writer, table: str, new: Sequence[RawFile]) -> list[str]:
     new_traces = f"select coalesce(trace_id, '') from {scan(writer.store, (index for _, index in new))}"
     sql = f"select distinct file from {scan_ingested(writer, INDEX)} where coalesce(trace_id, '') in ({new_traces})"
     sharing = {path for (path,) in run(writer.connection, sql)}

@@ -26,6 +26,11 @@ class InputFile:
     # A named file must be an export; one found in a folder may be anything.
     is_named: bool
 
+    @property
+    def identity(self) -> dict[str, object]:
+        """The columns of `loads` by which an unchanged file is known."""
+        return {"file": self.name, "bytes": self.bytes, "modified_ns": self.modified_ns}
+
 
 def check_paths(paths: Sequence[str]) -> None:
     """Refuse a mistyped path before a store is made for it."""

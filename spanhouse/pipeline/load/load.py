@@ -6,19 +6,22 @@ from typing import TYPE_CHECKING, Any
 
 from spanhouse import __version__
 from spanhouse.db.connections import run
-from spanhouse.db.quoting import quote
 from spanhouse.errors import WarehouseError
+from spanhouse.pipeline.load.history import IS_SUPERSEDED, History, has_superseded_loads
 from spanhouse.pipeline.load.inputs import STANDARD_INPUT, InputFile, check_paths, find_inputs
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.progress import Progress, ignore_progress
 from spanhouse.settings import Settings
+from spanhouse.store.files import drop_rows
 from spanhouse.store.health import find_faults, mend_sources
-from spanhouse.store.journal import COLUMNS, append_rows, scan_ingested
+from spanhouse.store.journal import COLUMNS, append_rows, rows_query, scan_ingested
+from spanhouse.store.migrations import migrate
 from spanhouse.store.writer import Writer
 
 if TYPE_CHECKING:
     from spanhouse.pipeline.load.parsing import FileResult
+    from spanhouse.store.raw import RawFile
 
 # Small files share a task, and so a raw file.
 TASK_BYTES = 32_000_000
@@ -28,6 +31,8 @@ TASK_FILES = 500
 @dataclass
 class LoadSummary:
     files: int = 0
+    # Of those, the files that had not changed, but whose reader had.
+    reread_files: int = 0
     unchanged_files: int = 0
     skipped_files: int = 0
     new_spans: int = 0
@@ -65,47 +70,39 @@ def create_source_tables(writer: Writer) -> None:
 
 
 def load(writer: Writer, workers: Workers, settings: Settings, paths: Sequence[str], progress: Progress) -> LoadSummary:
-    found = find_inputs(paths, writer.scratch)
-    statuses = _earlier_statuses(writer)
-    summary, unread = LoadSummary(), []
-    for file in found:
-        status = None if file.name == STANDARD_INPUT else statuses.get((file.name, file.bytes, file.modified_ns))
-        if status is None or (file.is_named and status in ("skipped", "refused")):
+    if migrate(writer):
+        writer.commit()
+    summary = LoadSummary()
+    if not paths:
+        return summary
+    history, unread = History(writer), []
+    for file in find_inputs(paths, writer.scratch):
+        earlier = history.latest_load(file)
+        if earlier is None or earlier.is_outdated or (file.is_named and earlier.status in ("skipped", "refused")):
             unread.append(file)
-        elif status == "skipped":
+        elif earlier.status == "skipped":
             summary.skipped_files += 1
         else:
             summary.unchanged_files += 1
-            summary.cut_off_files += [file.name] * (status == "cut_off")
+            if earlier.status == "cut_off":
+                summary.cut_off_files.append(file.name)
     if unread:
-        _load_files(writer, workers, settings, unread, summary, progress)
+        results, raw = _parse(writer, workers, settings, unread, progress)
+        history.note_new_loads(results)
+        _add_rows(writer, workers, results, raw, summary)
+        _count_files(results, history, summary)
+        _record(writer, results, summary)
+        writer.manifest.last_load_id += len(unread)
         writer.commit()
     return summary
 
 
-def _earlier_statuses(writer: Writer) -> dict[tuple[str, int, int], str]:
-    # A file that one release could not read is offered to the next.
-    settled = (
-        f"status in ('loaded', 'cut_off') or (status in ('skipped', 'refused') and version = {quote(__version__)})"
-    )
-    sql = f"select file, bytes, modified_ns, status from {scan_ingested(writer, 'loads')} where {settled}"
-    return {(file, size, modified_ns): status for file, size, modified_ns, status in run(writer.connection, sql)}
-
-
-def _load_files(
-    writer: Writer,
-    workers: Workers,
-    settings: Settings,
-    files: list[InputFile],
-    summary: LoadSummary,
-    progress: Progress,
-) -> None:
-    # Imported here so that a night with nothing new does not wait for Arrow.
-    from spanhouse.pipeline.load.compaction import compact_raw
-    from spanhouse.pipeline.load.duplicates import add_without_duplicates
-    from spanhouse.pipeline.load.labels import add_labels
+def _parse(
+    writer: Writer, workers: Workers, settings: Settings, files: list[InputFile], progress: Progress
+) -> tuple[list["FileResult"], dict[str, list["RawFile"]]]:
+    # Imported here and in `_add_rows`, so that a night with nothing new does not wait for Arrow.
     from spanhouse.pipeline.load.parsing import ParseJob, parse_files
-    from spanhouse.store.raw import SCHEMAS, RawFile
+    from spanhouse.store.raw import SCHEMAS
 
     manifest, erasures = writer.manifest, writer.manifest.ingested["erasures"]
     groups = _grouped(files, manifest.last_load_id + 1, workers.count)
@@ -122,16 +119,29 @@ def _load_files(
         for table, written in parsed.raw.items():
             raw[table] += written
         progress("Reading", done, total)
+    return results, raw
 
-    summary.duplicate_spans = add_without_duplicates(writer, workers, "raw_spans", raw["raw_spans"])
-    summary.new_spans = sum(result.spans for result in results) - summary.duplicate_spans
-    events_before = manifest.ingested["raw_events"].rows
+
+def _add_rows(
+    writer: Writer, workers: Workers, results: list["FileResult"], raw: dict[str, list["RawFile"]], summary: LoadSummary
+) -> None:
+    from spanhouse.pipeline.load.compaction import compact_raw
+    from spanhouse.pipeline.load.duplicates import add_without_duplicates
+    from spanhouse.pipeline.load.labels import add_labels
+    from spanhouse.pipeline.load.replacement import drop_old_readings, remodel_if_rows_only_went
+
+    ingested = writer.manifest.ingested
+    events_before = ingested["raw_events"].rows
+    replaced_spans = drop_old_readings(writer, workers, raw)
+    repeated_spans = add_without_duplicates(writer, workers, "raw_spans", raw["raw_spans"])
     add_without_duplicates(writer, workers, "raw_events", raw["raw_events"])
-    summary.new_events = manifest.ingested["raw_events"].rows - events_before
+    remodel_if_rows_only_went(writer)
+    spans = sum(result.spans for result in results)
+    summary.duplicate_spans = min(spans, replaced_spans + repeated_spans)
+    summary.new_spans = spans - summary.duplicate_spans
+    summary.new_events = max(0, ingested["raw_events"].rows - events_before)
     summary.new_labels = add_labels(writer, results)
     compact_raw(writer, workers)
-    _record(writer, results, summary)
-    manifest.last_load_id += len(files)
 
 
 def _grouped(files: list[InputFile], first_load_id: int, workers: int) -> Iterator[dict[int, InputFile]]:
@@ -158,27 +168,46 @@ def _check_named(result: "FileResult") -> None:
         raise WarehouseError(f"{name}: {result.rejects[-1].reason}")
 
 
-def _record(writer: Writer, results: list["FileResult"], summary: LoadSummary) -> None:
-    listed = set(run(writer.connection, f"select position, digest from {scan_ingested(writer, 'rejects')}"))
-    loads = []
+def _count_files(results: list["FileResult"], history: History, summary: LoadSummary) -> None:
     for result in results:
-        file = result.file
-        origin = {"load_id": result.load_id, "file": file.name}
+        summary.erased_rows += result.erased
+        if result.status == "skipped":
+            summary.skipped_files += 1
+            continue
+        summary.files += 1
+        if history.is_read_again(result.file):
+            summary.reread_files += 1
+        if result.status == "cut_off":
+            summary.cut_off_files.append(result.file.name)
+
+
+def _record(writer: Writer, results: list["FileResult"], summary: LoadSummary) -> None:
+    from spanhouse.ingest import reader_versions
+
+    if has_superseded_loads(writer):
+        _drop_mended_rejects(writer, results)
+    listed = set(run(writer.connection, f"select position, digest from {scan_ingested(writer, 'rejects')}"))
+    versions, loads = reader_versions(), []
+    for result in results:
         fresh = [
-            origin | vars(reject)
+            {"load_id": result.load_id, "file": result.file.name} | vars(reject)
             for reject in result.rejects
             if result.status == "unread" or (reject.position, reject.digest) not in listed
         ]
         summary.rejects += fresh
-        summary.files += result.status != "skipped"
-        summary.skipped_files += result.status == "skipped"
-        summary.erased_rows += result.erased
-        summary.cut_off_files += [file.name] * (result.status == "cut_off")
         loads.append(
-            origin
-            | {"loaded_at": writer.clock, "bytes": file.bytes, "modified_ns": file.modified_ns, "version": __version__}
-            | {name: getattr(result, name) for name in ("status", "format", "spans", "events", "seconds")}
-            | {"labels": sum(rows.num_rows for rows in result.labels), "rejects": len(fresh)}
+            {name: getattr(result, name) for name in ("load_id", "status", "format", "spans", "events", "seconds")}
+            | result.file.identity
+            | {"loaded_at": writer.clock, "labels": result.label_count, "rejects": len(fresh), "version": __version__}
+            | {"readers": {name: versions[name] for name in sorted(result.readers)}}
         )
     append_rows(writer, "loads", loads)
     append_rows(writer, "rejects", summary.rejects)
+
+
+def _drop_mended_rejects(writer: Writer, results: list["FileResult"]) -> None:
+    """What an outdated reader set aside, and today's reader of the same file does not."""
+    still_rejected = rows_query("rejects", [vars(reject) for result in results for reject in result.rejects])
+    is_mended = f"{IS_SUPERSEDED} and digest not in (select digest from ({still_rejected}))"
+    ingested = writer.manifest.ingested
+    ingested["rejects"] = drop_rows(writer.connection, writer.store, "rejects", ingested["rejects"], is_mended)

@@ -11,9 +11,9 @@ from pathlib import Path
 import pyarrow as pa
 
 from spanhouse.db.connections import Limits
-from spanhouse.ingest import Batch, NotAnExport, Reject, UnreadableFile, read_export
+from spanhouse.ingest import UNRECOGNISED, Batch, NotAnExport, Reject, UnreadableFile, read_export
 from spanhouse.pipeline.load.inputs import S3_SCHEME, STANDARD_INPUT, InputFile
-from spanhouse.pipeline.load.privacy import drop_erased, redact
+from spanhouse.pipeline.load.privacy import redact, which_are_erased
 from spanhouse.store.manifest import Table
 from spanhouse.store.raw import LOAD_COLUMNS, RawFile, RawWriter
 
@@ -36,12 +36,18 @@ class FileResult:
     # loaded; cut_off, when its last record is unfinished; skipped, when it is no export; refused; or unread.
     status: str = "loaded"
     format: str | None = None
+    readers: set[str] = field(default_factory=set)
     spans: int = 0
     events: int = 0
     erased: int = 0
+    # With a column `is_erased`: a label file is known by all its rows, so those are still in their places.
     labels: list[pa.Table] = field(default_factory=list)
     rejects: list[Reject] = field(default_factory=list)
     seconds: float = 0
+
+    @property
+    def label_count(self) -> int:
+        return sum(rows["is_erased"].to_pylist().count(False) for rows in self.labels)
 
 
 @dataclass
@@ -57,11 +63,12 @@ def parse_files(job: ParseJob, limits: Limits) -> ParseResult:
         result, began = FileResult(load_id, file), time.perf_counter()
         for batch in _read(result, limits):
             redact(batch, job.drop, job.mask)
-            result.erased += drop_erased(batch, job.store, job.erasures, limits)
+            _keep_out_erased(batch, result, job, limits)
             spans.write(_stamped(batch.spans, load_id, job.loaded_at))
             events.write(_stamped(batch.events, load_id, job.loaded_at))
             if batch.labels.num_rows:
                 result.labels.append(_stamped(batch.labels, load_id, job.loaded_at))
+            result.readers |= batch.readers
             result.format = batch.format
             result.spans += batch.spans.num_rows
             result.events += batch.events.num_rows
@@ -70,6 +77,8 @@ def parse_files(job: ParseJob, limits: Limits) -> ParseResult:
                 result.status = "cut_off"
         if result.status == "cut_off" and file.name == STANDARD_INPUT:
             _set_aside(result, "loaded", "The input ends in the middle of a record.", position="end")
+        if result.status in ("skipped", "refused"):
+            result.readers.add(UNRECOGNISED)
         result.seconds = time.perf_counter() - began
         results.append(result)
     return ParseResult(results, {"raw_spans": spans.close(), "raw_events": events.close()})
@@ -91,6 +100,16 @@ def _read(result: FileResult, limits: Limits) -> Iterator[Batch]:
             # What made the file ambiguous may have changed how its earlier labels were read.
             result.labels.clear()
             _set_aside(result, "refused", str(error))
+
+
+def _keep_out_erased(batch: Batch, result: FileResult, job: ParseJob, limits: Limits) -> None:
+    spans = which_are_erased(batch.spans, "raw_spans", job.store, job.erasures, limits)
+    events = which_are_erased(batch.events, "raw_events", job.store, job.erasures, limits)
+    labels = which_are_erased(batch.labels, "raw_labels", job.store, job.erasures, limits)
+    if spans.any() or events.any():
+        batch.spans, batch.events = batch.spans.filter(~spans), batch.events.filter(~events)
+    batch.labels = batch.labels.append_column("is_erased", pa.array(labels))
+    result.erased += int(spans.sum() + events.sum() + labels.sum())
 
 
 def _on_disk(file: InputFile, limits: Limits, stack: ExitStack) -> str:

@@ -19,11 +19,15 @@ from spanhouse.store.manifest import Table
 # Staging reads this as "not captured", so masked prompts are never counted as duplicates of each other.
 MASK = "__REDACTED__"
 
-# What an erasure remembers of a row: its trace or, for a row that names none, the row itself.
+# What an erasure remembers of a row: its trace or, for a row that names none, the row itself. The second key of
+# such a row still knows it when a fixed reader gives it other attributes or cells.
 ERASURE_KEYS = {
-    "raw_spans": "trace_id",
-    "raw_events": "coalesce(trace_id, concat_ws(' ', span_id, time_ns, name, attributes))",
-    "raw_labels": "coalesce(cells['trace_id'], cells::varchar)",
+    "raw_spans": ["trace_id"],
+    "raw_events": [
+        "coalesce(trace_id, concat_ws(' ', span_id, time_ns, name, attributes))",
+        "if(trace_id is null and span_id is not null, concat_ws(' ', span_id, time_ns, name), null)",
+    ],
+    "raw_labels": ["coalesce(cells['trace_id'], cells::varchar)", "if(cells['trace_id'] is null, digest, null)"],
 }
 
 
@@ -31,21 +35,18 @@ def erasure_digest(key: str) -> str:
     return f"md5({key})::uuid"
 
 
-def drop_erased(batch: Batch, store: Path, erasures: Table, limits: Limits) -> int:
-    """Remove the batch's erased rows, and count them."""
-    if not erasures.rows:
-        return 0
-    dropped = 0
+def which_are_erased(rows: pa.Table, table: str, store: Path, erasures: Table, limits: Limits) -> np.ndarray:
+    """For each of these rows of a raw table, whether it was pruned or forgotten."""
+    is_erased = np.zeros(rows.num_rows, bool)
+    if not erasures.rows or not rows.num_rows:
+        return is_erased
+    remembered = f"(select digest from {scan(store, erasures.files)})"
+    erased = " or ".join(f"{erasure_digest(key)} in {remembered}" for key in ERASURE_KEYS[table])
     with open_connection(limits) as connection:
-        for table, key in ERASURE_KEYS.items():
-            part = table.removeprefix("raw_")
-            rows = getattr(batch, part)
-            connection.register("batch", rows.append_column("row", pa.array(np.arange(rows.num_rows))))
-            erased = f"{erasure_digest(key)} in (select digest from {scan(store, erasures.files)})"
-            [(numbers,)] = run(connection, f"select coalesce(list(row), []) from batch where {erased}")
-            setattr(batch, part, rows.filter(~np.isin(np.arange(rows.num_rows), numbers)))
-            dropped += len(numbers)
-    return dropped
+        connection.register("batch", rows.append_column("row", pa.array(np.arange(rows.num_rows))))
+        [(numbers,)] = run(connection, f"select coalesce(list(row), []) from batch where {erased}")
+    is_erased[numbers] = True
+    return is_erased
 
 
 def redact(batch: Batch, drop: Sequence[str], mask: Sequence[str]) -> None:

@@ -1,0 +1,76 @@
+"""What earlier loads tell of a file: whether it was read, and whether today's readers would read it otherwise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from spanhouse.db.connections import run
+from spanhouse.db.quoting import quote
+from spanhouse.pipeline.load.inputs import STANDARD_INPUT, InputFile
+from spanhouse.store.journal import rows_query, scan_ingested
+from spanhouse.store.writer import Writer
+
+if TYPE_CHECKING:
+    from spanhouse.pipeline.load.parsing import FileResult
+
+IS_OUTDATED = "load_id in (select load_id from outdated_loads)"
+IS_SUPERSEDED = "load_id in (select load_id from superseded_loads)"
+
+
+@dataclass(frozen=True)
+class EarlierLoad:
+    status: str
+    is_outdated: bool
+
+
+class History:
+    """Keeps three temporary tables for the rest of a load to read.
+
+    `outdated_loads` are those whose readers have changed since. `new_loads` are the files just read.
+    `superseded_loads` are the outdated loads of just those files, unchanged, each with its `new_load_id`.
+    """
+
+    def __init__(self, writer: Writer) -> None:
+        from spanhouse.ingest import reader_versions
+
+        self._connection, loads = writer.connection, scan_ingested(writer, "loads")
+        current = ", ".join(f"{quote(name)}: {version}" for name, version in reader_versions().items())
+        changed = f"[name for name in map_keys(readers) if readers[name] is distinct from (map {{{current}}})[name]]"
+        run(self._connection, f"create temporary table outdated_loads as from {loads} where len({changed}) > 0")
+        sql = f"select file, bytes, modified_ns, status, {IS_OUTDATED} from {loads} where status != 'unread'"
+        self._latest = {
+            (name, size, modified_ns): EarlierLoad(status, is_outdated)
+            for name, size, modified_ns, status, is_outdated in run(self._connection, f"{sql} order by load_id")
+        }
+
+    def latest_load(self, file: InputFile) -> EarlierLoad | None:
+        """Of this very file, which is known by its path, size and time."""
+        return None if file.name == STANDARD_INPUT else self._latest.get((file.name, file.bytes, file.modified_ns))
+
+    def is_read_again(self, file: InputFile) -> bool:
+        earlier = self.latest_load(file)
+        return earlier is not None and earlier.is_outdated
+
+    def note_new_loads(self, results: Sequence["FileResult"]) -> None:
+        rows = [
+            {"load_id": result.load_id, "status": result.status, **result.file.identity}
+            for result in results
+            if result.file.name != STANDARD_INPUT
+        ]
+        run(self._connection, f"create temporary table new_loads as {rows_query('loads', rows)}")
+        # A reading that stopped short cannot stand in for all that an earlier one gave.
+        run(
+            self._connection,
+            """create temporary table superseded_loads as
+            select outdated_loads.load_id, new_loads.load_id as new_load_id
+            from outdated_loads inner join new_loads using (file, bytes, modified_ns)
+            where new_loads.status not in ('refused', 'unread')""",
+        )
+
+
+def has_outdated_loads(writer: Writer) -> bool:
+    return bool(run(writer.connection, "select 1 from outdated_loads limit 1"))
+
+
+def has_superseded_loads(writer: Writer) -> bool:
+    return bool(run(writer.connection, "select 1 from superseded_loads limit 1"))
