@@ -16,6 +16,10 @@ INDEX = "raw_traces"
 # The record of what was done. Readers always see the latest, since it matters most when nothing was published.
 JOURNAL_TABLES = ("loads", "rejects", "builds", "model_builds", "test_results")
 
+# The tags of the published tables that erasure reads. One has `trace_id` and a `companion_trace_id` that must go with
+# it. The other has a label's `cells` and each `trace_id` that it names.
+COMPANIONS_TAG, LABELS_TAG = "erasure_companions", "erasure_labels"
+
 Made = TypeVar("Made")
 
 

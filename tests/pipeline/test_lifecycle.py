@@ -69,6 +69,20 @@ def test_forget_finds_a_value_wherever_it_is(quick, target, traces):
     assert quick.one("select count(*) from raw_spans", "--unpublished") == 3 - traces
 
 
+def test_forget_takes_the_companions_that_tagged_models_give_even_after_a_partial_build(folder):
+    call = chat(**{"gen_ai.response.id": "r1"})
+    spans = [span("a", "root", end=9), span("a", "call", "root", 1, 5, call), span("twin", "client", None, 2, 4, call)]
+    folder.write(
+        "models/follow_ups.sql",
+        """{{ config(tags=['erasure_companions']) }}
+        select attributes['follows'] as trace_id, trace_id as companion_trace_id from {{ ref('spans') }}""",
+    )
+    spans += [span("follow-up", "s", attributes={"follows": trace_id("a")}), span("other", "s")]
+    folder.run("build", folder.write("a.jsonl", spans), "--select", "+runs")
+    folder.run("forget", "--trace-id", trace_id("a"), "--yes")
+    assert folder.rows("select trace_id from raw_spans") == [(trace_id("other"),)]
+
+
 def test_nothing_goes_without_a_yes(quick):
     quick.quick_build(quick.write("a.jsonl", run_of("a")))
     assert "1 trace, 2 spans" in quick.run("prune", "--older-than", "1d", "--dry-run").stdout

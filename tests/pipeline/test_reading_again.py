@@ -91,6 +91,14 @@ def test_a_trace_that_was_only_a_misreading_leaves_the_models(quick):
     assert quick.rows("select trace_id from span_counts") == [(trace_id("a"),)]
 
 
+def test_forget_finds_a_misreading_that_is_replaced_but_still_published(quick):
+    with older_reader("Zipkin", lambda record: record | {"traceId": "wrong"}):
+        quick.quick_build(quick.write("a.json", zipkin("a", user="u1")))
+    quick.run("ingest", "a.json")
+    quick.run("forget", "--attribute", "user=u1", "--yes")
+    assert quick.rows("select trace_id from raw_spans union select trace_id from span_counts") == []
+
+
 @pytest.mark.parametrize("change", ["grown before", "grown after", "renamed before", "renamed after"])
 def test_old_rows_go_whichever_load_first_held_them(folder, change):
     def alter():

@@ -40,7 +40,7 @@ class Preview:
     some_ids: list[str]
 
     def __bool__(self) -> bool:
-        return bool(self.spans or self.events or self.labels or self.rejects)
+        return bool(self.traces or self.spans or self.events or self.labels or self.rejects)
 
 
 def remove(

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from spanhouse.db.connections import run
-from spanhouse.db.quoting import quote
+from spanhouse.db.quoting import quote, quote_name, read_parquet
 from spanhouse.ingest import typed_trace_ids
 from spanhouse.store.journal import scan_ingested
+from spanhouse.store.manifest import COMPANIONS_TAG, LABELS_TAG
 from spanhouse.store.views import Views
 from spanhouse.store.writer import Writer
 
@@ -42,7 +43,7 @@ def older_than(writer: Writer, age: timedelta) -> Target:
 
 
 def matching(writer: Writer, trace_ids: Sequence[str], attributes: Sequence[tuple[str, str]]) -> Target:
-    """Whole traces, by id or by a value anywhere in them, and the other traces that report their calls."""
+    """Whole traces, by id or by a value anywhere in them, and their companions."""
     stored_ids = [stored for typed in trace_ids for stored in typed_trace_ids(typed)]
     on_span = _any([_on_span(key, value) for key, value in attributes])
     on_event = _any(
@@ -50,45 +51,48 @@ def matching(writer: Writer, trace_ids: Sequence[str], attributes: Sequence[tupl
     )
     on_label = _any([f"cells[{quote(key.lower().removeprefix('run.'))}] = {quote(value)}" for key, value in attributes])
     named = f"in (select unnest([{', '.join(map(quote, stored_ids))}]::varchar[]))"
-    found = f"""
-        select trace_id from {scan_ingested(writer, "raw_spans")} where trace_id {named} or {on_span}
-        union select trace_id from {scan_ingested(writer, "raw_events")} where trace_id {named} or {on_event}
-        union select cells['trace_id'] from {scan_ingested(writer, "raw_labels")}
-            where cells['trace_id'] {named} or {on_label}
-    """
-    target = Target(texts=[*trace_ids, *stored_ids, *(value for _, value in attributes)], is_urgent=True)
-    target.labels += f" or {on_label}"
-    target.events += f" or {on_event}"
-    published = Views(writer.connection, writer.store, writer.manifest.published)
-    related = ("stg_labels", "int_label_matches", "int_twins", "int_calls", "stg_span_evaluations")
-    if not all(name in published.tables for name in related):
-        _doom(writer, found)
-        return target
-    published.need(related)
+    spans, events, labels = (_all_rows(writer, table) for table in ("raw_spans", "raw_events", "raw_labels"))
+    companions = _tagged(writer, COMPANIONS_TAG, {"trace_id": "varchar", "companion_trace_id": "varchar"})
+    labelled = _tagged(writer, LABELS_TAG, {"trace_id": "varchar", "cells": "map(varchar, varchar)"})
     _doom(
         writer,
         f"""
         with found as (
-            {found}
-            union select matches.trace_id from int_label_matches as matches
-                inner join stg_labels using (label_number) where {on_label}
+            select trace_id from {spans} where trace_id {named} or {on_span}
+            union select trace_id from {events} where trace_id {named} or {on_event}
+            union select cells['trace_id'] from {labels} where cells['trace_id'] {named} or {on_label}
+            union select trace_id from {labelled} where {on_label}
         )
-        from found
-        union select trace_id from int_twins where kept_trace_id in (from found) and is_alone
-        union select trace_id from int_calls
-            where is_alone and trace_id in (select kept_trace_id from int_twins semi join found using (trace_id))
-        union select trace_id from stg_span_evaluations where judged_trace_id in (from found)
+        from found union select companion_trace_id from {companions} where trace_id in (from found)
         """,
     )
     # A label that names runs by task goes when all of them do.
     run(
         writer.connection,
         f"""create temporary table doomed_labels as
-        select load_id, position from int_label_matches as matches inner join stg_labels using (label_number)
-        group by all having bool_and(matches.trace_id {IN_DOOMED})""",
+        select cells::varchar as written from {labelled} group by written having bool_and(trace_id {IN_DOOMED})""",
     )
-    target.labels += " or (load_id, position) in (select (load_id, position) from doomed_labels)"
+    target = Target(texts=[*trace_ids, *stored_ids, *(value for _, value in attributes)], is_urgent=True)
+    target.labels += f" or {on_label} or cells::varchar in (select written from doomed_labels)"
+    target.events += f" or {on_event}"
     return target
+
+
+def _all_rows(writer: Writer, table: str) -> str:
+    """Published rows too: until the next build, they may hold a reading that a load has since replaced."""
+    states = [tables for tables in (writer.manifest.ingested, writer.manifest.published) if tables]
+    paths = dict.fromkeys(writer.store / file.path for tables in states for file in tables[table].files)
+    return read_parquet(paths, "union_by_name = true")
+
+
+def _tagged(writer: Writer, tag: str, columns: dict[str, str]) -> str:
+    """These columns of every published table with a tag. Before the first build there are no rows."""
+    published = writer.manifest.published
+    names = [name for name, table in published.items() if tag in table.tags]
+    Views(writer.connection, writer.store, published).need(names)
+    no_rows = f"select {', '.join(f'null::{kind} as {column}' for column, kind in columns.items())} where false"
+    selects = [f"select {', '.join(columns)} from {quote_name(name)}" for name in names]
+    return f"({' union all '.join([no_rows, *selects])})"
 
 
 def _doom(writer: Writer, traces: str) -> None:

@@ -17,7 +17,7 @@ from spanhouse.project.nodes import Model
 from spanhouse.project.selection import Selection
 from spanhouse.project.templates import SOURCES
 from spanhouse.store.files import save
-from spanhouse.store.manifest import INDEX, Table, Tables
+from spanhouse.store.manifest import COMPANIONS_TAG, INDEX, LABELS_TAG, Table, Tables
 from spanhouse.store.views import Views
 from spanhouse.store.writer import Writer
 
@@ -71,6 +71,11 @@ class Runner:
         for model in reversed(self.project.models.values()):
             if model.name in wanted:
                 wanted.update(read for read in model.reads if read not in self.reusable)
+        # A partial build must not publish tables without the views by which erasure reads them.
+        built = wanted | self.reusable.keys()
+        for model in self.project.models.values():
+            if {COMPANIONS_TAG, LABELS_TAG}.intersection(model.tags) and built.issuperset(model.reads):
+                wanted.add(model.name)
         sliced = [
             name for name in wanted if name in self.project.models and self.project.models[name].kind == "per_trace"
         ]
