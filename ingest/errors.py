@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-# Stands among the readers of a file when a reader to come might make more of it.
+# Listed among a file's readers when some or all of it was not read, so that a later release tries it again.
 UNRECOGNISED = "unrecognised"
 
 

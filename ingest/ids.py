@@ -40,7 +40,7 @@ def typed_trace_ids(typed: str) -> list[str]:
     is_number = bool(_INTEGER.fullmatch(typed))
     if is_number:
         readings.append(int(typed))
-    # In a table whose traces are numbered, `10` must not also name the sixteenth.
+    # A short number is not tried as hex: where traces are numbered, `10` would also name trace 16.
     if not is_number or len(typed) >= _MIN_RANDOM_DIGITS:
         readings.append(with_leading_zeros(typed, 32))
     return list(dict.fromkeys(filter(None, map(trace_id, readings))))

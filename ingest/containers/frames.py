@@ -20,7 +20,7 @@ _FIELD_1_TAG = b"\x0a"
 
 def first_frame(head: bytes) -> bytes:
     """What the first frame would hold, or nothing if the file does not begin with a length."""
-    # Four bytes of text would be a length of over 512 MB.
+    # A real length begins with a small byte. Text, read as a length, would be over 512 MB.
     is_length = head[:1] < b" " and head[:1] not in b"\t\n\r"
     return head[_PREFIX_BYTES : _PREFIX_BYTES + int.from_bytes(head[:_PREFIX_BYTES])] if is_length else b""
 

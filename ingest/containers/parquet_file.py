@@ -12,7 +12,7 @@ from ..errors import NotAnExport, UnreadableFile
 from .compression import check_expansion, record_too_large
 from .records import Records
 
-# Few, because dictionary encoding hides from the footer how large the rows are.
+# Kept low because a row may be far larger than the footer says: a repeated prompt is stored only once.
 _MAX_ROWS_AT_ONCE = 128
 
 

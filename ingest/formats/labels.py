@@ -32,7 +32,7 @@ _NEVER_NAMED_NONE = {
     "failure_stage",
     "labelled_at",
 }
-# Span tables that we have no reader for have trace ids too.
+# A span table that we cannot read has a trace id too, and must not be taken for labels.
 _ONLY_IN_SPAN_TABLES = {"parent_run_id", "dotted_order", "parent_span_id", "parent_id"}
 _KEPT_AS_TEXT = re.compile(r"""'(\w+)|="(.*)\"""")
 _SCORE = re.compile(r"\+?(\d{1,9}\.?\d{0,40}|\.\d{1,40})(e[+-]?\d{1,2})?", re.ASCII)
@@ -78,7 +78,7 @@ def _cells(record: Record) -> dict[str, str]:
     for header, value in record.items():
         name = column_name(header)
         cell = _cell(ids.trace_id(value) if name == "trace_id" and isinstance(value, int | bytes) else value)
-        # A failure class of "none" is a verdict: it is how a label clears a wrong one.
+        # A failure class of "none" is kept, since that is how a label clears a wrong class.
         is_placeholder = name in _NEVER_NAMED_NONE and cell.lower() in _TYPED_NULLS
         if not name or cell in _NULLS or (is_placeholder and (name, cell.lower()) != ("failure_class", "none")):
             continue

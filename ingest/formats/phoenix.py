@@ -104,7 +104,7 @@ def _regrouped(attributes: Record) -> Record:
     for key, value in attributes.items():
         match = _JSON_KEY.fullmatch(key)
         if match and match[2]:
-            # A dot in a metadata key is as likely the user's own; elsewhere it marks nesting.
+            # A dot marks nesting, except in metadata, where users write keys such as `run.design`.
             *path, name = [match[2]] if match[1] == "metadata" else match[2].split(".")
             members = groups.setdefault(match[1], {})
             for step in path:

@@ -37,7 +37,7 @@ _DURATIONS = {
     "durationMs": MILLISECOND,
     "duration_seconds": SECOND,
 }
-# A spreadsheet's 1.200 would be read as one token.
+# A spreadsheet may write 1200 tokens as 1.200, which would be read as 1.
 _GROUPED_DIGITS = re.compile(r"[1-9]\d{0,2}([.,'\s]\d{3})+")
 # Columns that pandas makes by flattening a span's own fields.
 _OWN_PREFIXES = ("context.", "status.", "scope.", "parent.", "resource.")

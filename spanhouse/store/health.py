@@ -14,7 +14,7 @@ def find_faults(writer: Writer, thorough: bool = False) -> dict[str, str]:
     faults = {file.path: problem for file in set(manifest.files()) if (problem := fault(writer.store, file, thorough))}
 
     def verified(file: DataFile) -> DataFile:
-        # Copying a store changes its files' times. Noting the new ones spares every reader the check.
+        # Copying a store changes its files' times. Noting the new ones spares every reader a checksum.
         return file if file.path in faults else replace(file, modified_ns=(writer.store / file.path).stat().st_mtime_ns)
 
     for tables in (manifest.ingested, manifest.published, manifest.held_back):

@@ -1,4 +1,4 @@
-"""Raw spans and events on disk. Each file has a twin in `raw_traces` that lists its traces."""
+"""Raw spans and events on disk. Each file has an index file in `raw_traces` that lists its traces."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
@@ -15,7 +15,7 @@ from spanhouse.store.manifest import INDEX, DataFile, Table, Tables
 LOAD_COLUMNS = [pa.field("load_id", pa.int64()), pa.field("loaded_at", pa.timestamp("us", tz="UTC"))]
 SCHEMAS = {"raw_spans": pa.schema([*SPANS, *LOAD_COLUMNS]), "raw_events": pa.schema([*EVENTS, *LOAD_COLUMNS])}
 
-# A late span costs the row group that holds its trace, and an erasure the file, so both stay modest.
+# Both are kept small: a late span has its trace's row group read again, and an erasure rewrites the whole file.
 ROW_GROUP_BYTES = 8_000_000
 FILE_BYTES = 256_000_000
 BYTES_PER_ROW = 400

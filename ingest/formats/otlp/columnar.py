@@ -1,6 +1,6 @@
 """The fast path: well-formed OTLP traces to rows in Arrow kernels, with no Python object per span.
 
-It only ever declines. Whatever is unusual is left to `documents`, which defines the rows that both must give.
+It rejects nothing. Anything unusual is left to `documents`, which defines the rows that both must give.
 """
 
 from functools import cache

@@ -21,7 +21,7 @@ _SCOPE_LOGS = ("scopeLogs", "scope_logs", "instrumentationLibraryLogs", "instrum
 
 def matches(record: Record) -> bool:
     if "batches" in record:
-        # Tempo's word, but an everyday one too.
+        # Tempo writes `batches` for `resourceSpans`. Unrelated JSON has that key too, so look for spans inside.
         batches = record["batches"]
         return isinstance(batches, list) and any(
             isinstance(batch, dict) and not batch.keys().isdisjoint(_SCOPE_SPANS) for batch in batches

@@ -15,7 +15,7 @@ _PROTOBUF_REQUEST = re.compile(rb"\x0a[\x80-\xff]{0,4}[\x00-\x7f][\x0a\x12]")
 
 
 def is_protobuf(head: bytes) -> bool:
-    # The tag is also a newline, so text can start this way; only a span, log record or metric inside settles it.
+    # Protobuf's first byte is also a newline, so text can match too. Only a span, log record or metric inside is proof.
     if not _PROTOBUF_REQUEST.match(head):
         return False
     from . import protobuf

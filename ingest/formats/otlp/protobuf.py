@@ -18,7 +18,8 @@ from ...values import Record
 from . import columnar, documents, wire_arrow
 from .arrow_text import Unusual
 
-# Traces, logs and metrics nest alike: groups, each with a resource and scopes, each with a scope and leaves.
+# Field numbers. Traces, logs and metrics nest alike: a request lists groups, a group lists scopes, and a scope lists
+# leaves (spans, log records or metrics). A group's heading is its resource, and a scope's is its name and version.
 _GROUPS, _HEADING, _MEMBERS = 1, 1, 2
 _TRACE_ID, _SPAN_ID, _START_TIME, _END_TIME = 1, 2, 7, 8
 _IDS = (("traceId", "trace_id", 16), ("spanId", "span_id", 8), ("parentSpanId", "parent_span_id", 8))

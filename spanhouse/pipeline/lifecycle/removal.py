@@ -62,7 +62,7 @@ def remove(
             _remember(writer, target)
             _remove_from_sources(writer, target)
             _remove_from_models(writer)
-        # With nothing left to match, superseded files may still hold what an earlier prune dropped.
+        # Commit even if nothing matched: `forget` must delete the superseded files that an earlier prune left.
         writer.commit(purge=target.is_urgent)
         writer.export()
     return bool(preview)

@@ -58,7 +58,7 @@ class History:
             if result.file.name != STANDARD_INPUT
         ]
         run(self._connection, f"create temporary table new_loads as {rows_query('loads', rows)}")
-        # A reading that stopped short cannot stand in for all that an earlier one gave.
+        # A file that is now refused or unreadable keeps its old rows.
         run(
             self._connection,
             """create temporary table superseded_loads as

@@ -19,8 +19,8 @@ from spanhouse.store.journal import COLUMNS, append_query, append_rows, scan_ing
 from spanhouse.store.raw import LOAD_COLUMNS
 from spanhouse.store.writer import Writer
 
-# `home` is the load under which a row is to be stored, if any; `old_position` that of the row before it, as
-# counted by a reader that rejected some.
+# Label rows with two more columns. `home` is the load under which to store the row, if any. `old_position` counts
+# the rows before it that an outdated reader did not reject, which gives its place among that load's stored rows.
 _PLACED = pa.schema(
     [*LABELS, ("is_erased", pa.bool_()), *LOAD_COLUMNS, ("home", pa.int64()), ("old_position", pa.int64())]
 )

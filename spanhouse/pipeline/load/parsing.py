@@ -40,7 +40,7 @@ class FileResult:
     spans: int = 0
     events: int = 0
     erased: int = 0
-    # With a column `is_erased`: a label file is known by all its rows, so those are still in their places.
+    # Erased rows are only marked, in `is_erased`, since a renamed file is recognised by all of its rows.
     labels: list[pa.Table] = field(default_factory=list)
     rejects: list[Reject] = field(default_factory=list)
     seconds: float = 0
@@ -97,7 +97,7 @@ def _read(result: FileResult, limits: Limits) -> Iterator[Batch]:
         except NotAnExport:
             result.status = "skipped"
         except UnreadableFile as error:
-            # What made the file ambiguous may have changed how its earlier labels were read.
+            # The labels before an ambiguous date may have been misread too, so none is kept.
             result.labels.clear()
             _set_aside(result, "refused", str(error))
 

@@ -24,10 +24,11 @@ from spanhouse.store.writer import Writer
 class _Likeness:
     """When a new row, `fresh`, is a reading of the same record as a stored one, `stale`."""
 
-    # They must share these.
+    # The expressions in which they must be equal.
     key: str
-    # Unless they come from the same file, this must hold too. It reads `columns`.
+    # A condition that must hold too, unless they come from the same file.
     across_files: str
+    # What that condition reads of each row.
     columns: str
 
 

@@ -22,7 +22,7 @@ def list_objects(uri: str) -> list[tuple[str, int, int]]:
     """The address, size and time of each object that an address names: one, a prefix, or a glob."""
     path = uri.removeprefix("s3://").rstrip("/")
     if not re.fullmatch(r"[\w.-]+", path.partition("/")[0]):
-        # Not echoed: what makes it no bucket name may be a secret key.
+        # The address is not quoted, since it may hold a secret key.
         raise WarehouseError(
             "An S3 address is s3://BUCKET/PREFIX. Credentials go in the environment or ~/.aws, not in it."
         )
