@@ -21,8 +21,11 @@ _LEGACY_USAGE = {
     "total": ("total_tokens", "total_usage"),
 }
 _CONTEXT_ATTRIBUTES = {"session_id": "session.id", "user_id": "user.id", "trace_name": "langfuse.trace.name"}
-# In a batch export any other column that holds a list is a score.
-_LISTS_THAT_ARE_NOT_SCORES = {"input", "output", "metadata", "name", "tags", "comments", "scores", "status_message"}
+# In a batch export any other column that holds a list is a score. Text such as a user id may look like a list in CSV.
+_NOT_SCORES = {"input", "output", "metadata", "name", "tags", "comments", "scores", "status_message"}
+_NOT_SCORES |= {"id", "user_id", "session_id", "release", "version", "environment"}
+# The further lists of the observation table, such as `traceTags` and `toolCalls`.
+_OBSERVATION_LIST = re.compile(r"(trace|tool)[A-Z]")
 
 
 @lru_cache(maxsize=4096)
@@ -60,11 +63,14 @@ def read(record: Record, position: str, rows: Rows) -> None:
         _read_document(fields, position, rows)
     elif _is_observation(keys):
         rows.add_span(_span(fields, {}))
-        _read_score_columns(record, fields, rows)
+        if "traceName" in record:
+            columns = {column: cell for column, cell in record.items() if not _OBSERVATION_LIST.match(column)}
+            _read_score_columns(columns, fields["trace_id"], fields["id"], rows)
     elif _is_score(keys):
         _read_score(fields, rows)
     else:
         _read_trace_row(fields, rows)
+        _read_score_columns(record, fields["id"], None, rows)
 
 
 def _fields(record: Record) -> Record:
@@ -204,16 +210,15 @@ def _read_score(score: Record, rows: Rows) -> None:
     rows.add_evaluation(*judged, time_ns, required(score, "name"), value, score.get("string_value"))
 
 
-def _read_score_columns(record: Record, fields: Record, rows: Rows) -> None:
-    if "traceName" not in record:
-        return
-    for column, cell in record.items():
-        if _snake_case(column) in _LISTS_THAT_ARE_NOT_SCORES or re.match(r"(trace|tool)[A-Z]", column):
+def _read_score_columns(columns: Record, trace_id: Any, span_id: Any, rows: Rows) -> None:
+    """A batch export has a column for each score's name, which lists its numbers or its labels."""
+    for column, cell in columns.items():
+        if _snake_case(column) in _NOT_SCORES:
             continue
         for value in scores if isinstance(scores := decoded(cell), list) else []:
             if isinstance(value, str | int | float):
                 score, label = (None, value) if isinstance(value, str) else (value, None)
-                rows.add_evaluation(fields["trace_id"], fields["id"], None, column, score, label)
+                rows.add_evaluation(trace_id, span_id, None, column, score, label)
 
 
 def _read_trace_row(trace: Record, rows: Rows) -> None:
@@ -224,7 +229,7 @@ def _read_trace_row(trace: Record, rows: Rows) -> None:
 
 FORMAT = RecordFormat(
     name="Langfuse",
-    version=1,
+    version=2,
     description="Langfuse downloads and tables",
     telltales=("(trace|session)_?id", "observations"),
     matches=matches,

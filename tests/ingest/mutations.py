@@ -69,7 +69,7 @@ RECORDS = {
         _OBSERVATION | {"usage": {"input": 1, "unit": "TOKENS"}, "metadata": {"attributes": {"k": 1}}},
         _OBSERVATION | {"usageDetails": {"input": 1}, "traceName": "t", "right": [1]},
         _SCORE,
-        _LANGFUSE_TRACE,
+        _LANGFUSE_TRACE | {"right": [1]},
     ],
     "span table": [
         _FLAT

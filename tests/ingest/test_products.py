@@ -188,6 +188,19 @@ def test_a_langfuse_batch_export_has_a_column_for_each_score():
         assert read(content).evaluations == [(TRACE, CHILD, "right", 0.5, None)]
 
 
+def test_so_has_a_batch_export_of_the_trace_table():
+    row = {"id": TRACE, "timestamp": NEW_YEAR, "name": "run", "userId": "[7]", "sessionId": None, "release": None}
+    row |= {"tags": ["x"], "input": ["q"], "comments": [{"content": "c"}], "bookmarked": False}
+    row |= {"right": [0], "toolChoice": [0.5, 1], "passed": ["True"], "unscored": None}
+    expected = [("right", 0, None), ("toolChoice", 0.5, None), ("toolChoice", 1, None), ("passed", None, "True")]
+    plain_cells = {key: json.dumps(cell) if isinstance(cell, list) else cell for key, cell in row.items()}
+    encoded_cells = {key: json.dumps(cell) for key, cell in row.items()}
+    for content in ([row], lines(row), as_csv(plain_cells), as_csv(encoded_cells)):
+        result = read(content)
+        assert result.evaluations == [(TRACE, None, *score) for score in expected]
+        assert result.events[0]["name"] == "langfuse.trace"
+
+
 MLFLOW_ATTRIBUTES = {"mlflow.spanType": '"LLM"', "mlflow.chat.tokenUsage": '{"input_tokens": 5}', "quoted": '"\\"1\\""'}
 MLFLOW_DECODED = {"mlflow.spanType": "LLM", "mlflow.chat.tokenUsage": '{"input_tokens":5}', "quoted": '"1"'}
 
