@@ -42,19 +42,33 @@ def read(record: Record, position: str, rows: Rows) -> None:
 
 
 def _event(annotation: Record) -> SpanEvent:
-    """OpenTelemetry's exporters pack an event into `"name": {attributes}`, with or without outer braces."""
+    """An annotation has only a text, into which OpenTelemetry packs an event's name and attributes."""
     time_ns, value = instant_ns(annotation.get("timestamp"), MICROSECOND), as_text(annotation.get("value"))
+    name, attributes = _packed_by_an_sdk(value) or _packed_by_the_collector(value) or (value, {})
+    return SpanEvent(time_ns, name, attributes)
+
+
+def _packed_by_an_sdk(value: str) -> tuple[str, Record] | None:
+    """`"name": {attributes}`, with or without outer braces."""
     packed = decoded(value if value.startswith("{") else f"{{{value}}}")
     if isinstance(packed, dict) and len(packed) == 1:
         [(name, attributes)] = packed.items()
         if isinstance(attributes, dict):
-            return SpanEvent(time_ns, name, attributes)
-    return SpanEvent(time_ns, value, {})
+            return name, attributes
+    return None
+
+
+def _packed_by_the_collector(value: str) -> tuple[str, Record] | None:
+    """`name|{attributes}|0`, where the number counts dropped attributes. Both name and attributes may hold a `|`."""
+    name_and_attributes, _, dropped = value.rpartition("|")
+    name, _, members = name_and_attributes.partition("|{")
+    attributes = decoded("{" + members)
+    return (name, attributes) if dropped.isdigit() and isinstance(attributes, dict) else None
 
 
 FORMAT = RecordFormat(
     name="Zipkin",
-    version=1,
+    version=2,
     description="Zipkin JSON",
     telltales=("traceId",),
     matches=matches,

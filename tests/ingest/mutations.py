@@ -61,7 +61,7 @@ RECORDS = {
     "Zipkin": [
         {"traceId": TRACE, "id": ROOT, "timestamp": MICROSECONDS, "duration": 5, "shared": True}
         | {"localEndpoint": {"serviceName": "s"}, "tags": {"error": "x", "otel.dropped_events_count": "1"}}
-        | {"annotations": [{"timestamp": MICROSECONDS, "value": '"e": {"k": 1}'}]}
+        | {"annotations": [{"timestamp": MICROSECONDS, "value": '"e": {"k": 1}'}, {"value": 'e|{"k":1}|0'}]}
     ],
     "Langfuse": [
         {"trace": _LANGFUSE_TRACE | {"scores": [_SCORE]}, "observations": [_OBSERVATION]},

@@ -207,3 +207,19 @@ def test_zipkin():
     assert (outline(first), first["status_code"], first["status_message"]) == (CHAT, 2, "refused")
     assert (first["attributes"], first["events"][0]["attributes"]) == ({"tokens": "5"}, '{"n":1}')
     assert (second["span_id"], second["parent_span_id"]) == (f"{CHILD}-shared", CHILD)
+
+
+@pytest.mark.parametrize(
+    ("value", "name", "attributes"),
+    [
+        ('gen_ai.choice|{"index":0}|0', "gen_ai.choice", '{"index":0}'),
+        ('a|b|{"text":"x|{y}|1"}|12', "a|b", '{"text":"x|{y}|1"}'),
+        ("all dropped|{}|3", "all dropped", None),
+        ("plain|text|0", "plain|text|0", None),
+        ("cut|{|0", "cut|{|0", None),
+    ],
+)
+def test_the_collector_packs_an_event_into_a_zipkin_annotation(value, name, attributes):
+    span = {"traceId": TRACE, "id": ROOT, "timestamp": START // 1000, "duration": 1}
+    [row] = read([span | {"annotations": [{"timestamp": START // 1000, "value": value}]}]).spans
+    assert row["events"] == [{"time_ns": START, "name": name, "attributes": attributes}]
