@@ -61,3 +61,13 @@ def test_refs_point_one_way():
     ranks = {name: MODEL_FOLDERS.index(folder.as_posix()) for name, folder in folders.items()}
     pairs = [(name, read) for name, model in models.items() for read in model.reads if read in models]
     assert [(name, read) for name, read in pairs if ranks[read] > ranks[name]] == []
+
+
+def test_the_library_names_no_model_and_prints_nothing():
+    models = load_project(Settings(None, Path())).models
+    internal = [name for name in models if name.startswith(("stg_", "int_"))]
+    pipeline = {path: path.read_text() for path in (ROOT / "spanhouse/pipeline").rglob("*.py")}
+    assert [(path.name, name) for path, text in pipeline.items() for name in internal if name in text] == []
+    library = [path for path in (ROOT / "spanhouse").rglob("*.py") if "cli" not in path.relative_to(ROOT).parts]
+    printing = ("print(", "sys.stdout", "sys.stderr", "import click")
+    assert [path.name for path in library if any(f" {word}" in f" {path.read_text()}" for word in printing)] == []

@@ -35,9 +35,7 @@ select
     {{ stated_fact('facts', row.fact) }} as {{ row.fact }},
     {%- endfor %}
     case
-        when lower(trim(facts['outcome'])) in ('completed', 'success', 'succeeded', 'ok') then 'completed'
-        when lower(trim(facts['outcome'])) in ('failed', 'failure', 'error') then 'failed'
-        when lower(trim(facts['outcome'])) = 'halted' then 'halted'
+        when facts['outcome'] is not null then {{ as_outcome("facts['outcome']") }}
         when facts['outcome'] is null and has_root then if(ended_in_error, 'failed', 'completed')
     end as outcome,
     case
