@@ -9,7 +9,7 @@ vars:
     description: The lowest score of a run that succeeded.
   - name: score_name
     type: text
-    description: The evaluation that gives a run its score. Unset, the only one that the run has.
+    description: The evaluation that gives a run its score. Unset, the only one that the run has of those that measure quality.
   - name: shingle_chars
     type: integer
     default: 256
@@ -21,6 +21,11 @@ vars:
     default: 100000000
     max: 200000000
     description: A token count above this, or below 0, is unknown.
+  - name: twin_seconds
+    type: number
+    default: 0.5
+    max: 60
+    description: How far apart the starts, and the ends, of two reports of one call may be when they share no id.
   - name: max_run_days
     type: number
     default: 30

@@ -1,5 +1,6 @@
 """Finds the project and reads its `spanhouse.toml`."""
 
+import math
 import os
 import re
 import tomllib
@@ -12,7 +13,13 @@ from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.seeds import seed_rows
 
 SETTINGS_FILE = "spanhouse.toml"
-TOKEN_KINDS = ("input", "output", "cache_read", "cache_write", "cache_write_1h")
+# Each is a part of the input or the output, and may have a price of its own.
+MEDIA_KINDS = (
+    *("input_audio", "input_image", "input_video", "cache_audio_read", "cache_image_read"),
+    *("output_audio", "output_image", "output_video"),
+)
+TOKEN_KINDS = ("input", "output", "cache_read", "cache_write", "cache_write_1h", "output_reasoning", *MEDIA_KINDS)
+JSON_PATH = re.compile(r'\$(\.[^.\["*]+|\."[^"]+"|\[\d+\])*')
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,8 @@ class Settings:
     attributes: dict[str, list[str]] = field(default_factory=dict)
     prices: dict[str, dict[str, float]] = field(default_factory=dict)
     plans: list[dict[str, str]] = field(default_factory=list)
+    flags: list[dict[str, Any]] = field(default_factory=list)
+    scores: dict[str, dict[str, Any]] = field(default_factory=dict)
     drop: tuple[str, ...] = ()
     mask: tuple[str, ...] = ()
     grace_hours: float = 24
@@ -52,23 +61,31 @@ def load_settings(store: str | os.PathLike[str] | None = None, start: Path | Non
     return _Reader(defaults).read(document)
 
 
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
 @dataclass
 class _Reader:
     defaults: Settings
 
     def read(self, document: dict[str, Any]) -> Settings:
-        self.table(SETTINGS_FILE, document, ("vars", "attributes", "prices", "plans", "ingest", "store"))
+        self.table(
+            SETTINGS_FILE, document, ("vars", "attributes", "prices", "plans", "flags", "scores", "ingest", "store")
+        )
         ingest = self.table("ingest", document.get("ingest", {}), ("drop", "mask"))
         store = self.table("store", document.get("store", {}), ("grace_hours", "slice_bytes"))
         prices = self.table("prices", document.get("prices", {}))
-        plans = document.get("plans", [])
+        scores = self.table("scores", document.get("scores", {}))
         return Settings(
             self.defaults.root,
             self.defaults.store,
             vars=self.table("vars", document.get("vars", {})),
             attributes=self.attributes(self.table("attributes", document.get("attributes", {}))),
             prices={model: self.price(model, price) for model, price in prices.items()},
-            plans=[self.plan(plan) for plan in (plans if isinstance(plans, list) else [plans])],
+            plans=[self.plan(plan) for plan in _listed(document.get("plans", []))],
+            flags=[self.flag(flag) for flag in _listed(document.get("flags", []))],
+            scores={name: self.score(name, scale) for name, scale in scores.items()},
             drop=tuple(self.texts("drop", ingest.get("drop", []))),
             mask=tuple(self.texts("mask", ingest.get("mask", []))),
             grace_hours=self.amount("grace_hours", store.get("grace_hours", self.defaults.grace_hours)),
@@ -95,8 +112,31 @@ class _Reader:
         entry = self.table("plans", plan, ("span", "path", "attribute"))
         if not {"span", "path"} <= entry.keys() or not all(isinstance(value, str) for value in entry.values()):
             raise self.error("plans", 'each [[plans]] needs a span and a path, such as "planner" and "$.steps".')
-        if not re.fullmatch(r'\$(\.[^.\["*]+|\."[^"]+"|\[\d+\])*', entry["path"]):
+        if not JSON_PATH.fullmatch(entry["path"]):
             raise self.error("path", 'a plan\'s path is the JSON path of its list of steps, such as "$.plan.steps".')
+        return entry
+
+    def flag(self, flag: Any) -> dict[str, Any]:
+        entry = self.table("flags", flag, ("stage", "path", "id", "kind", "effect", "changes", "value"))
+        words = {key: value for key, value in entry.items() if key != "changes"}
+        if not {"stage", "path"} <= words.keys() or not all(isinstance(value, str) for value in words.values()):
+            raise self.error("flags", 'each [[flags]] needs a stage and a path, such as "guard" and "$.violations".')
+        if not JSON_PATH.fullmatch(entry["path"]):
+            raise self.error("path", 'the path of flags is the JSON path of their list, such as "$.violations".')
+        if ("effect" in entry) != ("changes" in entry):
+            raise self.error(
+                "flags", "give both effect, a flag's field, and changes, the effects that count; or neither."
+            )
+        return words | ({"changes": self.texts("changes", entry["changes"])} if "changes" in entry else {})
+
+    def score(self, name: str, scale: Any) -> dict[str, Any]:
+        entry: dict[str, Any] = {"range": [0, 1], "better": "higher"} | self.table(name, scale, ("range", "better"))
+        ends = entry["range"]
+        are_numbers = isinstance(ends, list) and all(type(end) in (int, float) and math.isfinite(end) for end in ends)
+        if not are_numbers or len(ends) != 2 or ends[0] >= ends[1]:
+            raise self.error("range", f"the range of '{name}' is its lowest and highest value, such as [1, 5].")
+        if entry["better"] not in ("higher", "lower"):
+            raise self.error("better", 'better is "higher" or "lower".')
         return entry
 
     def table(self, name: str, value: Any, keys: Collection[str] | None = None) -> dict[str, Any]:
@@ -108,9 +148,9 @@ class _Reader:
         return value
 
     def texts(self, name: str, value: Any) -> list[str]:
-        values = value if isinstance(value, list) else [value]
+        values = _listed(value)
         if not all(isinstance(item, str) for item in values):
-            raise self.error(name, f"'{name}' must be a list of attribute keys, such as [\"app.variant\"].")
+            raise self.error(name, f"'{name}' must be a list of texts in quotes, such as [\"app.variant\"].")
         return values
 
     def amount(self, name: str, value: Any, limit: float = 1e12) -> float:

@@ -31,12 +31,13 @@ calls as (
         calls.cost_usd,
         calls.input_tokens + calls.output_tokens as tokens,
         {{ 'true' if stages is none else 'coalesce(calls.stage in ' ~ stages | map('string') | list | literal ~ ', false)' }} as is_moved,
-        if(is_moved and tokens is not null, {% for kind in ['input', 'output', 'cache_read', 'cache_write'] %}
+        if(is_moved and tokens is not null and not calls.is_free, {% for kind in ['input', 'output', 'cache_read', 'cache_write'] %}
             {{ '+ ' if not loop.first }}{{ cost_of(kind, 'prices', 'calls') }}
         {%- endfor %}, calls.cost_usd) as repriced_usd
-    from {{ ref('llm_calls') }} as calls
+    from {{ ref('int_priced_calls') }} as calls
     inner join runs using (trace_id)
     left join prices on {{ price_applies('prices', 'calls') }}
+    where not calls.is_judge
 )
 
 select

@@ -76,12 +76,16 @@ def otlp(spans):
     """A line for each span, whose `scope` key, if any, names its instrumentation."""
     resource = {"attributes": key_values({"service.name": "desk"})}
     scoped = (
-        {"scope": {"name": one.get("scope", "test")}, "spans": [{k: one[k] for k in one if k != "scope"}]}
+        {"scope": _scope(one.get("scope", "test")), "spans": [{k: one[k] for k in one if k != "scope"}]}
         for one in spans
     )
     return "".join(
         json.dumps({"resourceSpans": [{"resource": resource, "scopeSpans": [group]}]}) + "\n" for group in scoped
     )
+
+
+def _scope(given):
+    return given if isinstance(given, dict) else {"name": given}
 
 
 def prose(seed, chars):

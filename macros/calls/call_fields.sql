@@ -1,9 +1,10 @@
 {#- What one report of a call can supply to another, besides its input, as words. Within a trace, that includes
     which span holds the call's text. -#}
 {% macro call_fields(with_text=false) -%}
-    model request_model provider service_tier response_id retry_reason
-    output_tokens reasoning_tokens cache_read_tokens cache_write_tokens cache_write_1h_tokens
-    {{ 'input_span_key reply_span_key' if with_text }}
+    model request_model provider server_address service_tier response_id retry_reason
+    output_tokens reasoning_tokens cache_read_tokens cache_write_tokens cache_write_1h_tokens media_tokens
+    reported_cost_usd is_cached_reply has_streamed
+    {{ 'input_span_key input_digest reply_span_key' if with_text }}
 {%- endmacro %}
 
 {#- Aggregates the other reports of a call: each field from the first that has it. -#}

@@ -3,7 +3,7 @@ models:
     description: One row per model that was called. It seldom changes, so the price catalogue is seldom opened.
     data_tests:
       - unique_combination_of_columns:
-          arguments: {combination_of_columns: [model, request_model, provider, service_tier]}
+          arguments: {combination_of_columns: [model, request_model, provider, server_address, service_tier]}
 
 unit_tests:
   - name: each_model_is_listed_once

@@ -2,29 +2,11 @@
 {{ config(materialized='per_trace') }}
 
 with calls as (
-    select * from {{ ref('int_trace_calls') }}
+    select * from {{ ref('int_calls_5_merged') }}
 ),
 
 plans as (
     select * from {{ ref('int_plans') }}
-),
-
-inputs as (
-    select
-        span_key,
-        sum(chars) as input_chars,
-        sum(duplicated_chars) as duplicated_chars,
-        sum(cross_stage_chars) as cross_stage_chars
-    from {{ ref('int_sent_blocks') }}
-    group by span_key
-    having bool_and(is_readable and duplicated_chars is not null) and sum(chars) > 0
-),
-
-measured as (
-    select inputs.*
-    from inputs
-    inner join calls using (span_key)
-    where calls.input_span_key not in (select span_key from {{ ref('stg_call_spans') }} where is_cut_short)
 ),
 
 planner_calls as (
@@ -32,7 +14,9 @@ planner_calls as (
     select calls.span_key, max(plans.plan_number) as plan_number
     from calls
     inner join plans on calls.trace_id = plans.trace_id
-    where not plans.is_root and calls.start_ns >= plans.start_ns and calls.end_ns <= plans.end_ns
+    where not plans.is_root and coalesce(
+        calls.span_key = plans.planner_span_key, calls.start_ns >= plans.start_ns and calls.end_ns <= plans.end_ns
+    )
     group by calls.span_key
 ),
 
@@ -42,6 +26,13 @@ traces as (
 
 recoveries as (
     select trace_id, min(start_ns) as start_ns from plans where is_replan group by trace_id
+),
+
+outputs as (
+    select distinct span_key as reply_span_key, true as has_text
+    from {{ ref('stg_message_blocks') }}
+    where direction = 'output' and text_key is not null
+        and span_key in (select reply_span_key from calls where is_error)
 )
 
 select
@@ -50,25 +41,32 @@ select
     calls.start_ns,
     calls.end_ns,
     calls.scope_name,
+    calls.emitter,
     calls.is_error,
+    calls.is_judge,
     calls.stage,
     calls.requests,
+    calls.has_unseen_requests,
     calls.call_number,
     calls.is_retry,
     calls.has_twin,
     calls.input_tokens,
-    {%- for field in call_fields().split() %}
+    coalesce(calls.model, calls.enclosing_model) as model,
+    coalesce(calls.has_streamed, outputs.has_text) as has_streamed,
+    {%- for field in call_fields().split() if field not in ['model', 'has_streamed'] %}
     calls.{{ field }},
     {%- endfor %}
     traces.spans = 1 as is_alone,
     planner_calls.plan_number,
     coalesce(calls.start_ns >= recoveries.start_ns, false) as is_recovery,
-    measured.input_chars,
-    measured.duplicated_chars,
-    measured.cross_stage_chars
+    inputs.unmeasured_reason,
+    inputs.input_chars,
+    inputs.duplicated_chars,
+    inputs.cross_stage_chars
 from calls
 inner join traces using (trace_id)
 left join recoveries using (trace_id)
 left join planner_calls using (span_key)
-left join measured using (span_key)
+left join outputs using (reply_span_key)
+left join {{ ref('int_call_inputs') }} as inputs using (trace_id, span_key)
 order by calls.start_ns

@@ -11,12 +11,12 @@ unit_tests:
     description: One unreadable block leaves its whole call unmeasured.
     model: int_calls
     given:
-      - input: ref('int_trace_calls')
+      - input: ref('int_calls_5_merged')
         format: csv
         rows: |
-          trace_id,span_id,span_key,input_span_key,start_ns,end_ns
-          t,before,1,1,0,1
-          t,planner,2,2,5,6
+          trace_id,span_id,span_key,input_span_key,start_ns,end_ns,is_error,is_judge
+          t,before,1,1,0,1,false,false
+          t,planner,2,2,5,6,false,false
       - input: ref('int_plans')
         format: csv
         rows: |

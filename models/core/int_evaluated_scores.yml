@@ -8,7 +8,7 @@ models:
 
 unit_tests:
   - name: only_a_lone_evaluation_is_the_score
-    description: The later of two values wins. With two names and no var, neither is the score.
+    description: The later of two values wins. With two names and no var, neither is the score, but a harm is no rival.
     model: int_evaluated_scores
     given:
       - input: ref('stg_span_evaluations')
@@ -18,10 +18,13 @@ unit_tests:
           one,correct,1,0.2
           one,correct,2,0.8
           two,correct,1,1
-          two,toxic,1,0
+          two,tone,1,0
+          safe,correct,1,1
+          safe,toxic,1,0
     expect:
       format: csv
       rows: |
         trace_id,score
         one,0.8
         two,
+        safe,1

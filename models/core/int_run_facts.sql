@@ -14,8 +14,7 @@ merged as (
         map_concat(traces.facts, labelled.facts) as facts,
         labelled.trace_id is not null as is_labelled,
         labelled.facts['score'] is not null as has_labelled_score,
-        traces.has_root,
-        traces.ended_in_error,
+        traces.inferred_outcome,
         traces.start_ns
     from {{ ref('int_traces') }} as traces
     left join labelled using (trace_id)
@@ -25,7 +24,7 @@ other_scales as (
     select {{ stated_fact('facts', 'workload') }} as rated_workload
     from {{ ref('int_traces') }}
     group by all
-    having {{ is_on_another_scale("facts['score']") }}
+    having {{ 'false' if 'score' in settings.scores else is_on_another_scale("facts['score']") }}
 )
 
 select
@@ -36,12 +35,15 @@ select
     {%- endfor %}
     case
         when facts['outcome'] is not null then {{ as_outcome("facts['outcome']") }}
-        when facts['outcome'] is null and has_root then if(ended_in_error, 'failed', 'completed')
+        when facts['outcome'] is null then inferred_outcome
     end as outcome,
+    -- A label beats an attribute, whichever of them names the score.
+    facts['score'] is null or (evaluated.is_from_label and not has_labelled_score) is true as is_evaluated,
     case
-        when facts['score'] is null then evaluated_score
-        when has_labelled_score or other_scales.rated_workload is null then {{ as_score("facts['score']") }}
+        when is_evaluated then evaluated_score
+        when has_labelled_score or other_scales.rated_workload is null then {{ scaled_score("'score'", "facts['score']") }}
     end as score,
+    case when is_evaluated and score is not null then evaluated.name end as score_name,
     if(lower(facts['failure_class']) in ('none', 'null', 'n/a'), null, facts['failure_class']) as failure_class,
     coalesce(
         try_cast(facts['enqueued_at'] as bigint), try(epoch_ns(facts['enqueued_at']::timestamptz))
@@ -62,5 +64,5 @@ select
 from merged
 left join other_scales on rated_workload = {{ stated_fact('facts', 'workload') }}
 left join (
-    select trace_id, score as evaluated_score, is_unreadable from {{ ref('int_evaluated_scores') }}
+    select trace_id, name, score as evaluated_score, is_from_label, is_unreadable from {{ ref('int_evaluated_scores') }}
 ) as evaluated using (trace_id)

@@ -12,7 +12,7 @@ unit_tests:
     given:
       - input: ref('int_traces')
         rows:
-          - {trace_id: a, has_root: true, ended_in_error: false, facts: {score: 1}}
+          - {trace_id: a, inferred_outcome: completed, facts: {score: 1}}
           - {trace_id: b, has_root: false, facts: {score: 7}}
       - input: ref('stg_labels')
         rows:

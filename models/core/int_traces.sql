@@ -5,15 +5,13 @@ with spans as (
     select
         spans.trace_id,
         count(*) as spans,
-        bool_or(tree.is_root) as has_root,
-        bool_or(is_error and tree.is_on_last_chain) as ended_in_error,
-        arg_max(tree.stage, (tree.is_on_last_chain, start_ns, span_id)) filter (is_error) as error_stage,
-        count(*) filter (role = 'handoff' or span_type = 'escalation') as handoffs,
+        count(*) filter (span_type = 'escalation' and not is_judge) as escalations,
+        count(*) filter ((span_type = 'escalation' or (role = 'handoff' and tool is null)) and not is_judge) as handoffs,
         count(*) filter (dropped_attributes > 0) as spans_with_dropped_attributes,
-        count(*) filter (
+        count(*) filter (not is_judge and (
             role in ('agent', 'tool', 'plan', 'handoff') or span_type in ('plan', 'worker')
-            or coalesce(spans.stage, graph_stage) is not null
-        ) > 0 as has_agent_span
+            or coalesce(spans.stage, graph_namespace) is not null
+        )) > 0 as has_agent_span
     from {{ ref('stg_spans') }} as spans
     inner join {{ ref('int_span_tree') }} as tree using (span_key)
     group by spans.trace_id
@@ -26,7 +24,12 @@ plans as (
 ),
 
 tools as (
-    select trace_id, count(*) as tool_calls from {{ ref('int_tool_calls') }} group by trace_id
+    select
+        trace_id,
+        count(*) filter (not is_handoff) as tool_calls,
+        count(*) filter (is_handoff) as handoffs
+    from {{ ref('int_tool_calls') }}
+    group by trace_id
 ),
 
 stages as (
@@ -42,12 +45,15 @@ stages as (
 select
     trace_id,
     spans.spans,
-    spans.has_root,
-    spans.ended_in_error,
-    spans.error_stage,
-    spans.handoffs,
+    endings.has_root,
+    endings.inferred_outcome,
+    endings.error_stage,
+    endings.error_type,
+    spans.handoffs + coalesce(tools.handoffs, 0) as handoffs,
+    spans.escalations,
     spans.spans_with_dropped_attributes,
-    has_agent_span or plans.trace_id is not null or coalesce(facts.has_fact_on_span, false) as has_sign_of_agent,
+    has_agent_span or plans.trace_id is not null or coalesce(facts.has_fact_on_span, false)
+        or trace_id in (select trace_id from {{ ref('int_flags') }}) as has_sign_of_agent,
     coalesce(facts.facts, map {}) as facts,
     times.start_ns,
     times.end_ns,
@@ -58,9 +64,13 @@ select
     coalesce(tools.tool_calls, 0) as tool_calls,
     stages.stages,
     fan_outs.fan_out,
-    fan_outs.slowest_worker_ns
+    fan_outs.slowest_worker_ns,
+    sampling.sampling_probability,
+    sampling.stated_bits
 from spans
+inner join {{ ref('int_trace_endings') }} as endings using (trace_id)
 left join {{ ref('stg_run_facts') }} as facts using (trace_id)
+left join {{ ref('stg_sampling') }} as sampling using (trace_id)
 left join {{ ref('int_trace_times') }} as times using (trace_id)
 left join {{ ref('int_fan_outs') }} as fan_outs using (trace_id)
 left join plans using (trace_id)

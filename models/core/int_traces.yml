@@ -6,23 +6,14 @@ models:
           arguments: {combination_of_columns: [trace_id]}
 
 unit_tests:
-  - name: only_an_error_on_the_last_chain_ends_a_run
-    description: One run recovered from its error, and the other's root hides it.
+  - name: a_delegation_is_a_handoff_and_no_escalation
     model: int_traces
     given:
-      - input: ref('stg_spans')
-        format: csv
-        rows: |
-          trace_id,span_id,span_key,parent_span_key,start_ns,end_ns,is_error
-          recovered,root,1,,0,9,false
-          recovered,a,2,1,1,2,true
-          recovered,b,3,1,3,4,false
-          hidden,root,4,,0,9,false
-          hidden,a,5,4,1,2,false
-          hidden,b,6,4,3,4,true
+      - input: source('raw', 'spans')
+        rows:
+          - {trace_id: a, span_id: s, name: s, attributes: {gen_ai.tool.name: transfer_to_agent}}
+          - {trace_id: b, span_id: s, attributes: {span.type: escalation}}
     expect:
-      format: csv
-      rows: |
-        trace_id,ended_in_error
-        recovered,false
-        hidden,true
+      rows:
+        - {trace_id: a, handoffs: 1, escalations: 0}
+        - {trace_id: b, handoffs: 1, escalations: 1}

@@ -5,18 +5,25 @@ with calls as not materialized (
     select *, hash(trace_id, span_id) as span_key from {{ ref('int_calls') }}
 ),
 
+by_id as (
+    {{ twins_by_id('calls') }}
+),
+
 unpaired as (
-    -- Most stores have no failed call alone in its trace, and then nothing is sorted.
-    select * from calls where not has_twin and exists (from calls where is_error and is_alone)
+    -- Only a call that is alone in its trace is sought in another, and only if there are two instrumentations.
+    -- In most stores that leaves nothing to sort.
+    select *
+    from calls
+    anti join by_id using (span_key)
+    where not has_twin and (select bool_or(is_alone) and min(emitter) != max(emitter) from calls)
 ),
 
 candidates as (
-    -- Two runs that merely fail together are not twins, so one of the two must be alone in its trace.
-    {{ twin_candidates('unpaired', '(earlier.is_alone or later.is_alone)') }}
+    {{ twin_candidates('unpaired', together='(earlier.is_alone or later.is_alone)') }}
 ),
 
 twins as (
-    select span_key, kept_span_key from ({{ twins_by_id('calls') }})
+    select span_key, kept_span_key from by_id
     union all
     select span_key, kept_span_key from ({{ pair_off('candidates') }})
 )

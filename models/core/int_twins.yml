@@ -13,13 +13,13 @@ unit_tests:
       - input: ref('int_calls')
         format: csv
         rows: |
-          trace_id,span_id,start_ns,end_ns,scope_name,is_error,is_alone,has_twin,response_id
-          run1,a,0,10,chain,true,false,false,
-          lone,b,1,9,client,true,true,false,
-          run2,c,5,30,chain,true,false,false,
-          run3,d,6,31,client,true,false,false,
-          run4,e,50,60,chain,false,false,false,r1
-          run5,f,51,59,client,false,false,false,r1
+          trace_id,span_id,start_ns,end_ns,scope_name,emitter,is_error,is_alone,has_twin,response_id
+          run1,a,0,10,chain,chain,true,false,false,
+          lone,b,1,9,client,client,true,true,false,
+          run2,c,5,30,chain,chain,true,false,false,
+          run3,d,6,31,client,client,true,false,false,
+          run4,e,50,60,chain,chain,false,false,false,r1
+          run5,f,51,59,client,client,false,false,false,r1
     expect:
       format: csv
       rows: |

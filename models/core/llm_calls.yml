@@ -36,8 +36,7 @@ models:
       - name: reasoning_tokens
         description: Output spent on reasoning.
       - name: cost_usd
-        description: >
-          Its cost at the prices of its date; 0 if it failed with no usage, and NULL if it has no price or usage.
+        description: Its cost at the prices of its date, or else as reported. 0 if a response cache answered, or if it failed before any output. NULL if it has no price or usage.
         data_tests:
           - accepted_range: {min_value: 0}
       - name: input_cost_usd
@@ -55,6 +54,24 @@ models:
         description: Of those, what another stage was sent.
       - name: duplicated_cost_usd
         description: What the duplicated tokens cost, net of the cache.
+      - name: cost_source
+        description: "`project`, `catalog` or `reported`. A reported cost has no parts."
+      - name: reported_cost_usd
+        description: The charge that the span reports, whatever the source of its cost.
+      - name: is_cached_reply
+        description: Whether a response cache answered, so that no model ran.
+      - name: service_tier
+        description: The tier at which it was served, or else the one asked for.
+      - name: media_tokens
+        description: The audio, image and video tokens within its input, cache reads and output. NULL if it has none.
+      - name: input_chars
+        description: The characters of its input, if that is measured.
+      - name: duplicated_chars
+        description: Those that an earlier call of the run was sent.
+      - name: cross_stage_chars
+        description: Of those, what another stage was sent.
+      - name: unmeasured_reason
+        description: "Why an answered call's input is not measured: `not captured`, `cut short`, `withheld or not text`, `kept by the provider` or `too large`."
 
 unit_tests:
   - name: each_kind_of_token_has_its_price
@@ -66,10 +83,10 @@ unit_tests:
       - input: ref('int_distinct_calls')
         format: csv
         rows: |
-          span_id,model,start_ns,is_error,input_tokens,output_tokens,cache_read_tokens,cache_write_tokens,cache_write_1h_tokens,input_chars,duplicated_chars
-          priced,m,0,false,1000,100,600,200,50,10,7
-          unknown,other,0,false,1000,100,,,,,
-          failed,m,0,true,,,,,,,
+          span_id,model,start_ns,is_error,input_tokens,output_tokens,cache_read_tokens,cache_write_tokens,cache_write_1h_tokens,input_chars,duplicated_chars,requests,is_judge
+          priced,m,0,false,1000,100,600,200,50,10,7,1,false
+          unknown,other,0,false,1000,100,,,,,,1,false
+          failed,m,0,true,,,,,,,,1,false
       - input: ref('model_prices')
         format: csv
         rows: |

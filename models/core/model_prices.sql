@@ -4,11 +4,10 @@
 with models as (
     select
         *,
-        catalog_prices(coalesce(model, ''), coalesce(provider, ''), coalesce(service_tier, '')) as by_response,
+        coalesce(provider, '') || ' ' || coalesce(server_address, '') as served_by,
+        catalog_prices(coalesce(model, ''), served_by, coalesce(service_tier, '')) as by_response,
         if(
-            len(by_response) > 0,
-            by_response,
-            catalog_prices(coalesce(request_model, ''), coalesce(provider, ''), coalesce(service_tier, ''))
+            len(by_response) > 0, by_response, catalog_prices(coalesce(request_model, ''), served_by, coalesce(service_tier, ''))
         ) as catalog
     from {{ ref('int_called_models') }}
 ),
@@ -18,7 +17,15 @@ project as (
 ),
 
 overridden as (
-    select models.* exclude (by_response, catalog), project.*
+    select
+        models.* exclude (by_response, catalog),
+        'project' as source,
+        -- A price for text does not cover audio or images that the catalogue prices apart.
+        project.* replace (
+            {%- for kind in media_kinds %}
+            coalesce(project.{{ kind }}_usd, catalog[-1].{{ kind }}_usd) as {{ kind }}_usd{{ ',' if not loop.last }}
+            {%- endfor %}
+        )
     from models
     inner join project on list_contains(
         [
@@ -30,7 +37,7 @@ overridden as (
         lower(project.priced_as)
     )
     qualify row_number() over (
-        partition by model, request_model, provider, service_tier
+        partition by model, request_model, provider, server_address, service_tier
         order by lower(priced_as) = lower(model) desc, lower(priced_as) = lower(request_model) desc nulls last, priced_as
     ) = 1
 ),
@@ -38,7 +45,7 @@ overridden as (
 listed as (
     from overridden
     union all by name
-    select * exclude (by_response, catalog), unnest(catalog, recursive := true)
+    select * exclude (by_response, catalog), 'catalog' as source, unnest(catalog, recursive := true)
     from models
     anti join overridden on {{ same_model('models', 'overridden') }}
 )
@@ -55,10 +62,11 @@ select
     until_second,
     above_input_tokens,
     up_to_input_tokens,
-    input_usd,
-    output_usd,
-    cache_read_usd,
-    cache_write_usd,
-    cache_write_1h_usd
+    {%- for kind in token_kinds %}
+    {{ kind }}_usd,
+    {%- endfor %}
+    request_usd,
+    server_address,
+    source
 from listed
 order by all

@@ -4,7 +4,7 @@ models:
       One row per model that was called and stretch of dates, hours and input sizes over which its price holds.
     data_tests:
       - unique_combination_of_columns:
-          arguments: {combination_of_columns: [model, request_model, provider, service_tier, valid_from, from_second, above_input_tokens]}
+          arguments: {combination_of_columns: [model, request_model, provider, server_address, service_tier, valid_from, from_second, above_input_tokens]}
     columns:
       - name: model
         description: The model that answered, or else the one asked for.
@@ -38,6 +38,30 @@ models:
         description: Per million written to the cache. NULL means the input price.
       - name: cache_write_1h_usd
         description: Per million written for an hour. NULL means the price of a write.
+      - name: server_address
+        description: The host or URL that was called.
+      - name: source
+        description: "`project` or `catalog`."
+      - name: request_usd
+        description: USD for each request, beside its tokens.
+      - name: output_reasoning_usd
+        description: The same for reasoning, if it has a price of its own.
+      - name: input_audio_usd
+        description: The same for audio input, if that has a price of its own.
+      - name: input_image_usd
+        description: The same for image input, if that has a price of its own.
+      - name: input_video_usd
+        description: The same for video input, if that has a price of its own.
+      - name: cache_audio_read_usd
+        description: The same for cached audio, if that has a price of its own.
+      - name: cache_image_read_usd
+        description: The same for cached image input, if that has a price of its own.
+      - name: output_audio_usd
+        description: The same for audio output, if that has a price of its own.
+      - name: output_image_usd
+        description: The same for image output, if that has a price of its own.
+      - name: output_video_usd
+        description: The same for video output, if that has a price of its own.
 
 unit_tests:
   - name: a_prefixed_id_is_found_and_an_unknown_one_has_no_row

@@ -9,7 +9,8 @@ with calls as (
         sum(requests) as model_calls,
         count(*) filter (is_retry) as retries,
         count(*) filter (cost_usd is null) as unpriced_calls,
-        count(*) filter (input_tokens is null and not is_error) as calls_without_usage,
+        count(*) filter (input_cost_usd is null) as calls_without_parts,
+        count(*) filter (input_tokens is null and not (is_error and cost_usd is not distinct from 0)) as calls_without_usage,
         {%- for column in tokens + costs %}
         sum({{ column }}) as {{ column }},
         {%- endfor %}
@@ -17,8 +18,17 @@ with calls as (
         sum(input_tokens) filter (duplicated_tokens is not null) as measured_input_tokens,
         sum(duplicated_tokens) as duplicated_input_tokens,
         sum(cross_stage_tokens) as cross_stage_input_tokens,
-        sum(duplicated_cost_usd) as duplicated_cost_usd
+        sum(duplicated_cost_usd) as duplicated_cost_usd,
+        sum(input_chars) as measured_input_chars,
+        sum(duplicated_chars) as duplicated_input_chars,
+        sum(cross_stage_chars) as cross_stage_input_chars
     from {{ ref('llm_calls') }}
+    group by trace_id
+),
+
+judges as (
+    select trace_id, if(count(cost_usd) = count(*), sum(cost_usd), null) as judge_cost_usd
+    from {{ ref('judge_calls') }}
     group by trace_id
 ),
 
@@ -31,11 +41,13 @@ runs as (
         traces.*,
         facts.* exclude (trace_id),
         calls.* exclude (trace_id),
+        if(judges.trace_id is null, 0, judges.judge_cost_usd) as judge_cost_usd,
         calls.trace_id is not null as has_calls,
         {{ class_of('traces.plan_steps') }} as own_class
     from {{ ref('int_traces') }} as traces
     inner join {{ ref('int_run_facts') }} as facts using (trace_id)
     left join calls using (trace_id)
+    left join judges using (trace_id)
     left join twins using (trace_id)
     where calls.trace_id is not null
         or ((has_sign_of_agent or is_labelled) and traces.spans is distinct from twins.spans)
@@ -79,10 +91,10 @@ select
     factors,
     task_class,
     has_root,
-    coalesce(outcome = 'completed', false)
-        and failure_class is null
-        and coalesce(score >= {{ var('success_score') }}, true) as succeeded,
-    coalesce(failure_stage, if(succeeded, null, error_stage)) as failure_stage,
+    case when outcome is distinct from 'paused' then
+        coalesce(outcome = 'completed', false) and failure_class is null and coalesce(score >= {{ var('success_score') }}, true)
+    end as succeeded,
+    coalesce(failure_stage, if(not succeeded, error_stage, null)) as failure_stage,
     (end_ns - coalesce(enqueued_ns, start_ns)) / 1e9 as wall_seconds,
     (start_ns - enqueued_ns) / 1e9 as queue_seconds,
     model_ns / 1e9 as model_seconds,
@@ -100,7 +112,7 @@ select
     coalesce({{ column }}, {{ 'null' if 'cache' in column else 'zero_if_no_calls' }}) as {{ column }},
     {%- endfor %}
     {%- for column in costs %}
-    if(unpriced_calls = 0, {{ column }}, zero_if_no_calls) as {{ column }},
+    if({{ 'unpriced_calls' if column == 'cost_usd' else 'calls_without_parts' }} = 0, {{ column }}, zero_if_no_calls) as {{ column }},
     {%- endfor %}
     plan_steps,
     replans,
@@ -108,9 +120,18 @@ select
     measured_input_tokens,
     duplicated_input_tokens,
     cross_stage_input_tokens,
-    if(unpriced_calls = 0, duplicated_cost_usd, null) as duplicated_cost_usd,
+    if(calls_without_parts = 0, duplicated_cost_usd, null) as duplicated_cost_usd,
     coalesce(calls_without_usage, 0) as calls_without_usage,
     spans_with_dropped_attributes,
-    unreadable_facts
+    unreadable_facts,
+    score_name,
+    if(not succeeded, error_type, null) as failure_type,
+    escalations,
+    judge_cost_usd,
+    measured_input_chars,
+    duplicated_input_chars,
+    cross_stage_input_chars,
+    coalesce(sampling_probability, 1) as sampling_probability,
+    stated_bits as sampling_bits
 from classed
 order by started_at, trace_id

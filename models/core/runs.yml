@@ -12,7 +12,7 @@ models:
         description: The first span's start.
       - name: outcome
         data_tests:
-          - accepted_values: {values: [completed, failed, halted]}
+          - accepted_values: {values: [completed, failed, halted, paused]}
       - name: score
         data_tests:
           - accepted_range: {min_value: 0, max_value: 1}
@@ -25,7 +25,7 @@ models:
       - name: has_root
         description: Whether a span with no parent has arrived.
       - name: succeeded
-        description: It completed, has no `failure_class`, and any score is at least `success_score`.
+        description: Whether it completed, has no failure class, and any score is at least `success_score`. NULL while it is paused.
       - name: wall_seconds
         description: From arrival on the queue to the last span's end.
         data_tests:
@@ -80,6 +80,24 @@ models:
         description: Spans from which the SDK's limits dropped attributes.
       - name: unreadable_facts
         description: The facts that were stated but could not be read.
+      - name: score_name
+        description: The evaluation that gave its score, if one did.
+      - name: failure_type
+        description: The class of the error that ended a run which did not succeed.
+      - name: escalations
+        description: Spans whose `span.type` is `escalation`.
+      - name: judge_cost_usd
+        description: What its judges cost, which is no part of `cost_usd`.
+      - name: measured_input_chars
+        description: Characters of input in the calls whose input is measured.
+      - name: duplicated_input_chars
+        description: Those that an earlier call was sent.
+      - name: cross_stage_input_chars
+        description: Of those, what another stage was sent.
+      - name: sampling_probability
+        description: The chance that a sampler gave it of being kept.
+      - name: sampling_bits
+        description: The random bits that the sampler drew, if they are not the end of the trace's id.
 
 unit_tests:
   - name: one_unpriced_call_makes_the_cost_unknown
@@ -88,9 +106,9 @@ unit_tests:
     given:
       - input: ref('int_traces')
         rows:
-          - {trace_id: planned, plan_steps: 4, has_root: true, has_sign_of_agent: true, spans: 3, facts: {task_id: x, score: 0.4}}
-          - {trace_id: fused, has_root: true, has_sign_of_agent: true, spans: 3, facts: {task_id: x}}
-          - {trace_id: health, has_root: true, has_sign_of_agent: false, spans: 1, facts: {}}
+          - {trace_id: planned, plan_steps: 4, inferred_outcome: completed, has_sign_of_agent: true, spans: 3, facts: {task_id: x, score: 0.4}}
+          - {trace_id: fused, inferred_outcome: completed, has_sign_of_agent: true, spans: 3, facts: {task_id: x}}
+          - {trace_id: health, inferred_outcome: completed, has_sign_of_agent: false, spans: 1, facts: {}}
       - input: ref('llm_calls')
         format: csv
         rows: |

@@ -1,11 +1,14 @@
 -- One row per run that the marts count: every run of an experiment, and production's within `window_days`.
+-- Where a sampler kept all failures and one sound run in eight, one failure in eight is counted, chosen by the
+-- sampler's own rule. Every run here then had the same chance, so no mart needs weights.
 {{ config(materialized='view') }}
 
-select * from {{ ref('runs') }}
-{%- if var('window_days') is not none %}
-{#- From the build's clock and not the newest run, which one wrong timestamp could put in 2099. To the hour,
-    so that a second build soon after has nothing to redo. #}
-{%- set hour = run_started_at.replace(minute=0, second=0, microsecond=0) | literal %}
-where experiment != 'production'
-    or started_at between {{ hour }} - to_seconds({{ var('window_days') * 86400 }}) and {{ hour }} + interval 1 day
-{%- endif %}
+select runs.*
+from {{ ref('int_recent_runs') }} as runs
+left join {{ ref('int_thinned_designs') }} using (workload, experiment, design)
+where case
+    when lowest_probability is null or sampling_probability = lowest_probability then true
+    else {{ share_above(
+        "coalesce(sampling_bits, right(if(regexp_full_match(trace_id, '[0-9a-f]{32}'), trace_id, md5(trace_id)), 14))"
+    ) }} <= lowest_probability
+end

@@ -20,8 +20,7 @@ models:
 
 unit_tests:
   - name: flags_change_nothing_only_where_effects_are_recorded
-    description: >
-      In a design where no flag ever has an effect, effects may not be traced, and the headline claims less.
+    description: Where nothing can show what the flags did, there is no advice to drop them.
     model: finding_idle_flags
     given:
       - input: ref('flag_outcomes')
@@ -31,10 +30,8 @@ unit_tests:
           traced, spelling, 1200, 0
           traced, price, 100, 1
           traced, rare, 29, 0
-          untraced, spelling, 50, 0
+          untraced, spelling, 50,
     expect:
       rows:
         - design: traced
           headline: "`spelling` flags were raised 1,200 times and changed nothing"
-        - design: untraced
-          headline: "`spelling` flags were raised 50 times and no effect is recorded"

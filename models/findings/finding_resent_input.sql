@@ -11,7 +11,8 @@ select
         measured_share < 1, ' of measured input', ' of input'
     ) || ' is re-sent across stages' as headline,
     concat(
-        format('Counted on {} of input tokens, in {:,} runs.', {{ say_percent('measured_share') }}, measured_runs),
+        coalesce('Counted on ' || {{ say_percent('nullif(measured_share, 0)') }} || ' of input tokens', 'Counted by characters'),
+        format(', in {:,} runs.', measured_runs),
         if(cost_usd is null, '', ' The cost is estimated from that of all duplicates in priced runs.')
     ) as uncertainty,
     'Merge stages that read the same material, or send each only what it needs.' as advice,

@@ -11,7 +11,7 @@ select
     silent_failures::double as risk_runs,
     {{ say_percent('figure') }} || if(
         unscored_share > 0, ' of runs are known to', ' of runs'
-    ) || ' fail silently' as headline,
+    ) || ' fail silently' || coalesce(', by the evaluation ' || {{ say_name('score_name') }}, '') as headline,
     format(
         '95% interval {} to {}, from {:,} runs. Silent means reported as completed, or of a class marked silent.',
         {{ say_percent('ci_low') }}, {{ say_percent('ci_high') }}, runs

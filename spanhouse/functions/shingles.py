@@ -1,9 +1,10 @@
 """`repeated_chars`: how much of each text in a sequence was sent before, found exactly and at any offset.
 
-    repeated_chars(blocks struct(text, call, stage)[], window) -> struct(earlier, elsewhere)[]
+    repeated_chars(texts struct(key, text)[], blocks struct(key, call, stage)[], window) -> struct(earlier, elsewhere)[]
 
-For each block, `earlier` counts the characters that lie in a window which a lower-numbered call was sent, and
-`elsewhere` those that such a call of another stage was sent. A block shorter than the window counts only whole.
+A block names its text by key, so a text that is sent 500 times is passed once. For each block, `earlier` counts
+the characters that lie in a window which a lower-numbered call was sent, and `elsewhere` those that such a call of
+another stage was sent. A block shorter than the window counts only whole.
 """
 
 from dataclasses import dataclass
@@ -28,7 +29,7 @@ def register(connection: Connection) -> None:
     connection.create_function(
         "repeated_chars",
         repeated_chars,
-        ["struct(text varchar, call integer, stage integer)[]", "integer"],
+        ["struct(key ubigint, text varchar)[]", "struct(key ubigint, call integer, stage integer)[]", "integer"],
         "struct(earlier bigint, elsewhere bigint)[]",
         type=PythonUDFType.ARROW,
     )
@@ -47,16 +48,14 @@ class _Texts:
     second_call: Integers
 
 
-def repeated_chars(sequences: pa.ChunkedArray, windows: pa.ChunkedArray) -> pa.Array:
-    sequences, window = (
-        sequences.chunk(0) if sequences.num_chunks == 1 else sequences.combine_chunks(),
-        windows[0].as_py(),
-    )
-    blocks = sequences.flatten()
+def repeated_chars(text_lists: pa.ChunkedArray, block_lists: pa.ChunkedArray, windows: pa.ChunkedArray) -> pa.Array:
+    sequences, window = block_lists.combine_chunks(), windows[0].as_py()
+    blocks, keyed = sequences.flatten(), pc.list_flatten(text_lists).combine_chunks()
     sizes = pc.list_value_length(sequences).to_numpy()
     sequence = np.repeat(np.arange(len(sequences)), sizes)
     call, stage = (blocks.field(name).to_numpy().astype(np.int64) for name in ("call", "stage"))
-    texts, which = _distinct(blocks.field("text").fill_null(""), sequence, call, stage)
+    codes = pc.index_in(blocks.field("key"), keyed.field("key")).to_numpy()
+    texts, which = _distinct(keyed.field("text"), codes, sequence, call, stage)
 
     # A text that was sent whole before needs no windows.
     chars, is_first_stage = texts.chars[which], stage == texts.first_stage[which]
@@ -80,17 +79,18 @@ def repeated_chars(sequences: pa.ChunkedArray, windows: pa.ChunkedArray) -> pa.A
     return pa.ListArray.from_arrays(np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32), counts)
 
 
-def _distinct(text: pa.Array, sequence: Integers, call: Integers, stage: Integers) -> tuple[_Texts, Integers]:
-    """The distinct texts, and which of them each block is."""
-    codes = text.dictionary_encode().indices.to_numpy()
+def _distinct(
+    text: pa.Array, codes: Integers, sequence: Integers, call: Integers, stage: Integers
+) -> tuple[_Texts, Integers]:
+    """The distinct texts, and which of them each block is. `codes` gives each block's place in `text`."""
     order = np.lexsort((call, sequence))
     _, firsts, inverse = np.unique((sequence * len(text) + codes)[order], return_index=True, return_inverse=True)
-    which = np.empty(len(text), np.int64)
+    which = np.empty(len(codes), np.int64)
     which[order] = np.argsort(np.argsort(firsts))[inverse]
     first = order[np.sort(firsts)]
     second_call = np.full(len(first), NEVER, np.int64)
     np.minimum.at(second_call, which, np.where(stage == stage[first][which], NEVER, call))
-    distinct = text.take(first)
+    distinct = text.take(codes[first])
     chars = pc.utf8_length(distinct).to_numpy().astype(np.int64)
     return _Texts(distinct, chars, sequence[first], call[first], stage[first], second_call), which
 

@@ -16,7 +16,7 @@ from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.ingest import vocabulary
 from spanhouse.project.files import ProjectFile
 from spanhouse.seeds import seed_rows
-from spanhouse.settings import Settings
+from spanhouse.settings import MEDIA_KINDS, TOKEN_KINDS, Settings
 
 SOURCES = {
     "spans": "raw_spans",
@@ -81,6 +81,8 @@ class Templates:
             "settings": settings,
             "seed_rows": seed_rows,
             "vocabulary": vocabulary,
+            "token_kinds": list(TOKEN_KINDS),
+            "media_kinds": list(MEDIA_KINDS),
             "model_names": sorted(models),
             "run_started_at": clock,
         }

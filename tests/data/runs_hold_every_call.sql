@@ -1,7 +1,7 @@
 -- Every call belongs to a run, once.
 with totals as (
     select
-        (select coalesce(sum(requests), 0) from {{ ref('int_distinct_calls') }}) as calls,
+        (select coalesce(sum(requests), 0) from {{ ref('int_distinct_calls') }} where not is_judge) as calls,
         (select coalesce(sum(model_calls), 0) from {{ ref('runs') }}) as calls_in_runs
 )
 

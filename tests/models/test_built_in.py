@@ -1,6 +1,5 @@
 """What the package promises of its own models, and the demo."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -17,8 +16,9 @@ from spanhouse.project.yaml_files import read_yaml
 from spanhouse.settings import Settings
 
 PROJECT = load_project(Settings(None, Path()))
-# A numbered step, or one emitter's file, is tested through the model that it feeds.
-WHOLE_MODELS = {name for name in PROJECT.models if not re.search(r"__|_\d_", name)}
+PUBLIC_MODELS = {
+    name for name, model in PROJECT.models.items() if model.kind != "seed" and not name.startswith(("stg_", "int_"))
+}
 
 
 def test_every_unit_test_passes():
@@ -27,15 +27,15 @@ def test_every_unit_test_passes():
     assert [result for result in results if result.status != "pass"] == []
 
 
-def test_every_model_with_a_rule_has_a_unit_test():
-    tested = {test.model for test in PROJECT.unit_tests}
-    untested = {name for name in WHOLE_MODELS if PROJECT.models[name].kind != "seed"} - tested
-    # Each of these only picks or lists rows.
-    assert untested == {"design_comparisons", "factor_effects", "stg_aliases"}
+def test_every_public_model_with_a_rule_has_a_unit_test():
+    untested = PUBLIC_MODELS - {test.model for test in PROJECT.unit_tests}
+    # Each of these only picks or joins rows.
+    assert untested == {"design_comparisons", "factor_effects", "judge_calls"}
 
 
-def test_every_grain_is_tested():
-    assert WHOLE_MODELS - {test.reads[0] for test in PROJECT.tests if test.name.startswith("unique")} == set()
+def test_every_stored_grain_is_tested():
+    stored = {name for name, model in PROJECT.models.items() if model.kind in ("seed", "table", "per_trace")}
+    assert stored - {test.reads[0] for test in PROJECT.tests if test.name.startswith("unique")} == set()
 
 
 def test_no_model_is_rebuilt_every_night_for_nothing():

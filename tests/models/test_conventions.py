@@ -3,12 +3,10 @@
 import json
 
 import pytest
-from kit import PRICES, START, Folder, chat, key_values, prose, span, trace_id
+from cases import AGENT, INVOKE, LLM, OTHER, TEXT, TOOL, Cases, evaluation, reply, tool
+from kit import PRICES, START, Folder, chat, key_values, span, trace_id
 
-TEXT, OTHER = prose("shared", 600), prose("other", 600)
 USAGE = "gen_ai.usage."
-LLM, AGENT, TOOL = ({"openinference.span.kind": kind} for kind in ("LLM", "AGENT", "TOOL"))
-INVOKE = {"gen_ai.operation.name": "invoke_agent"}
 SETTINGS = f"""
 [attributes]
 design = ["app.variant", "metadata.arm"]
@@ -19,15 +17,7 @@ span = "think"
 path = "$.work.items"
 {PRICES}
 """
-CASES = {}
-
-
-def case(name, *children, root=None, **expected):
-    """Children are (name, parent, attributes[, options]). Each starts after the last, unless it says when."""
-    spans = [span(name, "root", None, 0, 100, root)]
-    for number, (child, parent, attributes, *options) in enumerate(children, 1):
-        spans.append(span(name, child, parent, **{"start": number * 2, "attributes": attributes} | dict(*options)))
-    CASES[name] = spans, expected
+case = Cases()
 
 
 def twice(attributes_for, **options):
@@ -36,21 +26,9 @@ def twice(attributes_for, **options):
     return [(name, "root", chat() | attributes_for(texts), options) for name, texts in calls]
 
 
-def tool(name, **more):
-    return {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": name} | more
-
-
-def reply(text):
-    return {"gen_ai.output.messages": [{"role": "assistant", "parts": [{"type": "text", "content": text}]}]}
-
-
 def node(name, output):
     metadata = {"langgraph_checkpoint_ns": f"{name}:1f0"}
     return {"openinference.span.kind": "CHAIN", "metadata": metadata, "output.value": output}
-
-
-def evaluation(name, value):
-    return "gen_ai.evaluation.result", {"gen_ai.evaluation.name": name, "gen_ai.evaluation.score.value": value}
 
 
 ANTHROPIC = {
@@ -89,7 +67,7 @@ TOKENS = {
     },
     "Langfuse": {
         "langfuse.observation.type": "generation",
-        "langfuse.observation.usage_details": {"input": 20, "output": 25, "output_reasoning_tokens": 5, "total": 999}
+        "langfuse.observation.usage_details": {"input": 20, "output": 25, "output_reasoning_tokens": 5, "total": 130}
         | {"input_cached_tokens": 60, "input_cache_creation_5m": 15, "input_cache_creation_1h": 5},
     },
     "Langfuse beside the original attributes": chat(100, 30)
@@ -418,18 +396,15 @@ def log_records():
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("conventions"), SETTINGS)
-    folder.run("build", folder.write("spans.jsonl", [one for spans, _ in CASES.values() for one in spans]))
+    folder.run("build", folder.write("spans.jsonl", case.spans))
     # The log records come a night later, and must send their trace through the models again.
     folder.run("build", folder.write("logs.json", log_records()))
     return folder
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", case.expected)
 def test_run(built, name):
-    _, expected = CASES[name]
-    assert built.json("query", f"select {', '.join(expected)} from runs where trace_id = '{trace_id(name)}'") == [
-        expected
-    ]
+    assert case.found(built, name) == case.expected[name]
 
 
 @pytest.mark.parametrize("source", STAGES)

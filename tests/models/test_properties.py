@@ -84,8 +84,12 @@ def plainly(blocks, window):
 
 
 def measured(sequences, window):
-    kind = pa.list_(pa.struct([("text", pa.string()), ("call", pa.int32()), ("stage", pa.int32())]))
-    return shingles.repeated_chars(pa.chunked_array([sequences], kind), pa.chunked_array([[window]])).to_pylist()
+    keys = {text: key for key, text in enumerate({block["text"] for blocks in sequences for block in blocks})}
+    keyed = [[block | {"key": keys[block["text"]]} for block in blocks] for blocks in sequences]
+    key, number = ("key", pa.uint64()), pa.int32()
+    texts = pa.chunked_array([keyed], pa.list_(pa.struct([key, ("text", pa.string())])))
+    blocks = pa.chunked_array([keyed], pa.list_(pa.struct([key, ("call", number), ("stage", number)])))
+    return shingles.repeated_chars(texts, blocks, pa.chunked_array([[window]])).to_pylist()
 
 
 @st.composite

@@ -8,15 +8,21 @@ select
     count(*) as runs,
     sum(measured_input_tokens) as measured_input_tokens,
     sum(duplicated_input_tokens) as duplicated_tokens,
-    {{ safe_divide('sum(duplicated_input_tokens)', 'sum(measured_input_tokens)') }} as duplicated_share,
-    {{ safe_divide('sum(cross_stage_input_tokens)', 'sum(measured_input_tokens)') }} as cross_stage_share,
+    -- Text can be compared though no call reports its usage.
+    {%- for name in ['duplicated', 'cross_stage'] %}
+    coalesce(
+        {{ safe_divide('sum(' ~ name ~ '_input_tokens)', 'sum(runs.measured_input_tokens)') }},
+        {{ safe_divide('sum(' ~ name ~ '_input_chars)', 'sum(measured_input_chars)') }}
+    ) as {{ name }}_share,
+    {%- endfor %}
     {{ safe_divide('coalesce(sum(measured_input_tokens), 0)', 'sum(input_tokens)') }} as measured_share,
-    count(measured_input_tokens) as measured_runs,
+    count(coalesce(measured_input_tokens, measured_input_chars)) as measured_runs,
     sum(duplicated_cost_usd) as duplicated_cost_usd,
     avg(duplicated_cost_usd) as duplicated_cost_per_run_usd,
     {{ safe_divide(
         'sum(duplicated_cost_usd)', 'sum(cost_usd) filter (duplicated_cost_usd is not null)'
-    ) }} as duplicated_cost_share
-from {{ ref('windowed_runs') }}
+    ) }} as duplicated_cost_share,
+    case when count(measured_input_tokens) > 0 then 'tokens' when measured_runs > 0 then 'characters' end as shares_of
+from {{ ref('windowed_runs') }} as runs
 group by workload, experiment, design
 order by workload, experiment, design

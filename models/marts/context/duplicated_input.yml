@@ -34,6 +34,8 @@ models:
         description: The same, per measured and priced run.
       - name: duplicated_cost_share
         description: The same, over those runs' whole cost.
+      - name: shares_of
+        description: "`tokens`, or `characters` where no measured call reports its usage."
 
 unit_tests:
   - name: uncaptured_input_is_in_neither_side

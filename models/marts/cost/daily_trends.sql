@@ -12,7 +12,7 @@ select
     {{ percentile('wall_seconds', 0.5) }} as latency_p50,
     {{ percentile('wall_seconds', 0.95) }} as latency_p95,
     {{ mean('score') }} as mean_score,
-    {{ rate('succeeded') }} as success_rate,
+    {{ decided_rate('succeeded') }} as success_rate,
     {{ rate('replans > 0') }} as replan_rate,
     {{ safe_divide('sum(duplicated_input_tokens)', 'sum(measured_input_tokens)') }} as duplicated_share,
     {{ rate('cost_usd is null') }} as unpriced_share,

@@ -1,23 +1,23 @@
--- One row per design and analysis: the share of runs that can answer it, and what would unlock the rest.
+-- One row per design and analysis: how much of the data can answer it, and what would unlock the rest.
 {{ config(materialized='table') }}
 {%- set needs = [
     ('outcomes', 'outcome is not null', 'Export the root span, or set run.outcome to completed, failed or halted.'),
     ('latency', 'wall_seconds is not null', 'Give spans a start and an end from a working clock.'),
     ('queue time', 'queue_seconds is not null', 'Set run.enqueued_at on the root span.'),
-    ('tokens', 'input_tokens is not null and calls_without_usage = 0', 'Set gen_ai.usage.input_tokens and gen_ai.usage.output_tokens on model calls. OpenAI streams need include_usage.'),
-    ('cost', 'cost_usd is not null', 'Add [prices."MODEL"] to spanhouse.toml for each unpriced model; calls also need usage.'),
+    ('tokens', 'input_tokens is not null and calls_without_usage = 0', 'Trace the model calls.'),
+    ('cost', 'cost_usd is not null', 'Trace the model calls.'),
     ('plan lengths and re-plans', 'plan_steps is not null', "Set plan.steps on the planner's span, or add [[plans]] to spanhouse.toml."),
     ('scores', 'score is not null', 'Set run.score, load a label file with trace_id and score, or pick an evaluation with the var score_name.'),
     ('classes', 'task_class is not null', 'Set run.class or plan.steps.'),
-    ('duplicated input', 'measured_input_tokens is not null', 'Capture gen_ai.input.messages (OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT), and raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT if attributes are dropped.'),
+    ('duplicated input', 'measured_input_chars is not null', 'Trace the model calls, with their messages.'),
     ('stages', 'stages > 1', 'Set stage.name on the span of each stage.'),
     ('survival', 'has_survival', 'Set output.value on the span of each stage, or capture gen_ai.output.messages.'),
-    ('flags', 'has_flags', "Put a flags list in a stage's JSON output.value."),
+    ('flags', 'has_flags', 'Add a span event named flag, or describe the JSON of your checks with [[flags]] in spanhouse.toml.'),
     ('tools offered', 'has_tools', 'Capture gen_ai.tool.definitions on model calls.'),
     ('comparisons', 'is_paired', 'Run two designs on the same tasks, with run.design and run.task_id.'),
     ('factor effects', 'cardinality(factors) > 0', 'Set run.factor.NAME for each thing that you vary.'),
     ('disagreements', 'result is not null', 'Set run.result and run.task_id in both designs.'),
-    ('failure classes', 'succeeded or failure_class is not null', 'Set run.failure_class, or load it as a label.'),
+    ('failure classes', 'succeeded is not false or failure_class is not null', 'Set run.failure_class, or load it as a label.'),
     ('routes', 'route is not null', 'Set run.route.'),
     ('fan-out', 'fan_out is not null', 'Set span.type to worker on the span of each worker.')
 ] %}
@@ -47,17 +47,34 @@ counts as (
         [{% for _, condition, _ in needs %}count(*) filter ({{ condition }}){{ ', ' if not loop.last }}{% endfor %}] as answerable
     from runs
     group by workload, experiment, design
+),
+
+by_runs as (
+    select
+        workload,
+        experiment,
+        design,
+        {{ needs | map('first') | list | literal }}[position] as analysis,
+        runs,
+        answerable[position] as answerable_runs,
+        {{ needs | map('last') | list | literal }}[position] as remedy,
+        position
+    from counts, generate_series(1, {{ needs | length }}) as numbers (position)
 )
 
 select
     workload,
     experiment,
     design,
-    {{ needs | map('first') | list | literal }}[position] as analysis,
+    analysis,
     runs,
-    answerable[position] as answerable_runs,
-    answerable_runs / runs as share,
-    {{ needs | map('last') | list | literal }}[position] as unlock,
-    position
-from counts, generate_series(1, {{ needs | length }}) as numbers (position)
+    answerable_runs,
+    coalesce(by_calls.measured / by_calls.total, answerable_runs / runs) as share,
+    coalesce(by_calls.remedy, by_runs.remedy) as unlock,
+    position,
+    coalesce(by_calls.unit, 'runs') as unit,
+    coalesce(by_calls.measured, answerable_runs) as measured,
+    coalesce(by_calls.total, runs) as total
+from by_runs
+left join {{ ref('int_call_coverage') }} as by_calls using (workload, experiment, design, analysis)
 order by workload, experiment, design, position

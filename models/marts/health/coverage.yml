@@ -1,7 +1,7 @@
 models:
   - name: coverage
     description: >
-      One row per design and analysis: the share of runs that can answer it, and what would unlock the rest.
+      One row per design and analysis: how much of the data can answer it, and what would unlock the rest.
     data_tests:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design, analysis]}
@@ -11,13 +11,19 @@ models:
       - name: runs
         description: Runs counted.
       - name: answerable_runs
-        description: Runs that have what it needs.
+        description: Runs that can answer it, at least in part.
       - name: share
-        description: Their share.
+        description: "`measured` over `total`."
       - name: unlock
-        description: The attribute or setting that would supply the rest.
+        description: What would supply most of the rest.
       - name: position
         description: For sorting.
+      - name: unit
+        description: "What the share is of: `runs`, `calls` or `input tokens`."
+      - name: measured
+        description: How many of those can answer it.
+      - name: total
+        description: How many there are.
 
 unit_tests:
   - name: a_run_answers_what_it_has_the_facts_for

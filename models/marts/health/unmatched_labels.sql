@@ -2,7 +2,7 @@
 {{ config(materialized='table') }}
 
 with labels as (
-    select *, len(facts) = 0 and coalesce(verdict, cells['blame']) is null as is_empty from {{ ref('stg_labels') }}
+    select *, len(facts) + coalesce(len(ratings), 0) = 0 and coalesce(verdict, cells['blame']) is null as is_empty from {{ ref('stg_labels') }}
 ),
 
 matches as (

@@ -8,7 +8,8 @@ select
     route,
     count(*) as runs,
     100 * count(*) / sum(count(*)) over design as pct,
-    {{ rate('handoffs > 0') }} as escalation_rate,
+    {{ rate('escalations > 0') }} as escalation_rate,
+    {{ rate('handoffs > 0') }} as handoff_rate,
     {{ mean('score') }} as mean_score,
     avg(cost_usd) as cost_per_run_usd
 from {{ ref('windowed_runs') }}

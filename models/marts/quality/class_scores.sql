@@ -11,7 +11,7 @@ select
     {{ mean('score') }} as mean_score,
     avg(model_calls) as model_calls_mean,
     count(score) as scored_runs,
-    {{ rate('succeeded') }} as success_rate,
+    {{ decided_rate('succeeded') }} as success_rate,
     avg(cost_usd) as cost_per_run_usd
 from {{ ref('windowed_runs') }}
 group by workload, experiment, design, task_class

@@ -23,8 +23,8 @@ figures as (
         experiment,
         design,
         count(*) as runs,
-        {{ rate("outcome = 'completed'") }} as completion_rate,
-        {{ rate('succeeded') }} as success_rate,
+        {{ decided_rate("outcome = 'completed'") }} as completion_rate,
+        {{ decided_rate('succeeded') }} as success_rate,
         {{ mean('score') }} as mean_score,
         {%- for name, column, percents in [
             ('latency', 'wall_seconds', [50, 95, 99]),
@@ -47,19 +47,24 @@ figures as (
         avg(model_calls) as model_calls_mean,
         avg(stages) as stages_mean,
         avg(retries) as retries_per_run,
-        {{ rate('handoffs > 0') }} as escalation_rate,
+        {{ rate('escalations > 0') }} as escalation_rate,
+        {{ rate('handoffs > 0') }} as handoff_rate,
         {{ safe_divide('sum(cache_read_tokens)', 'sum(input_tokens)') }} as cache_hit_rate,
         sum(cost_usd) as cost_usd,
         1000 * avg(cost_usd) as cost_per_thousand_runs_usd,
         {%- for part in ['', 'input_', 'output_', 'cache_read_', 'cache_write_'] %}
         {{ safe_divide(
-            'sum(' ~ part ~ 'cost_usd)', 'count(cost_usd) filter (succeeded)'
+            'sum(' ~ part ~ 'cost_usd)', 'count(' ~ part ~ 'cost_usd) filter (succeeded)'
         ) }} as {{ part }}cost_per_success_usd,
         {%- endfor %}
         {{ rate('cost_usd is null') }} as unpriced_share,
         {{ rate('score is null') }} as unscored_share,
         {{ rate('input_tokens is null or calls_without_usage > 0') }} as missing_usage_share,
-        {{ rate('not has_root') }} as rootless_share
+        {{ rate('not has_root') }} as rootless_share,
+        count(*) filter (outcome = 'paused') as paused_runs,
+        sum(judge_cost_usd) as judge_cost_usd,
+        min(sampling_probability) as sampling_probability,
+        mode(score_name order by score_name) as score_name
     from runs
     group by workload, experiment, design
 ),

@@ -64,7 +64,7 @@ models:
       - name: retries_per_run
         description: Mean retries.
       - name: escalation_rate
-        description: Share of runs with a hand-off, or a span whose `span.type` is `escalation`.
+        description: Share of runs with a span whose `span.type` is `escalation`.
       - name: cache_hit_rate
         description: Cache reads over input.
       - name: cost_usd
@@ -95,6 +95,16 @@ models:
         description: Failures that the run did not own up to.
       - name: rework_hours
         description: Rework for the failures whose class has a figure.
+      - name: handoff_rate
+        description: Share of runs with any hand-off or delegation.
+      - name: paused_runs
+        description: Runs that wait for a person. They are in neither side of the rates of completion and success.
+      - name: judge_cost_usd
+        description: What judging those runs cost.
+      - name: sampling_probability
+        description: The share of all traffic that the runs counted stand for. Totals are of those runs alone.
+      - name: score_name
+        description: The evaluation that gave most of the scores, if one did.
 
 unit_tests:
   - name: percentiles_are_nearest_rank_and_failures_are_paid_for

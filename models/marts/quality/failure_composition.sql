@@ -25,7 +25,7 @@ select
     silent_runs,
     classes.rework_hours,
     classes.runs / sum(classes.runs) over (partition by workload, experiment, design) as share,
-    classes.runs / designs.runs as ceiling_gain
+    classes.runs / (designs.runs - coalesce(designs.paused_runs, 0)) as ceiling_gain
 from classes
 inner join {{ ref('design_summary') }} as designs using (workload, experiment, design)
 order by workload, experiment, design, classes.runs desc, failure_class

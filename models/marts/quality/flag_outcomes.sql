@@ -5,6 +5,22 @@ with runs as (
     select trace_id, workload, experiment, design, started_at from {{ ref('windowed_runs') }}
 ),
 
+settled as (
+    select
+        runs.* exclude (started_at),
+        flags.* exclude (trace_id, changed, gross_value),
+        -- Stages that list the flags that they applied may leave out an empty list. So where any run of a design has
+        -- such a list, a flag that is in none changed nothing.
+        coalesce(flags.changed, case
+            when is_from_fields and count(flags.changed) filter (is_from_fields) over design > 0 then false
+        end) as has_changed,
+        if(has_changed is false, 0, flags.gross_value) as gross_value
+    from {{ ref('flags') }} as flags
+    inner join runs using (trace_id)
+    left join (select trace_id, flag_id, is_from_fields from {{ ref('int_flags') }}) using (trace_id, flag_id)
+    window design as (partition by workload, experiment, design)
+),
+
 tallies as (
     select
         workload,
@@ -12,10 +28,9 @@ tallies as (
         design,
         kind,
         count(*) filter (is_raised) as raised,
-        count(effect) as changed,
+        case when count(has_changed) > 0 or raised = 0 then count(*) filter (has_changed) end as changed,
         count(*) filter (verdict = 'false_positive') as false_positives,
-        -- Unknown only when flags changed something and none of them says what that was worth.
-        count(effect) = 0 or count(gross_value) filter (effect is not null) > 0 as is_valued,
+        changed = 0 or count(gross_value) filter (has_changed) > 0 as is_valued,
         coalesce(sum(gross_value) filter (verdict is distinct from 'false_positive'), 0) as value,
         coalesce(sum(gross_value), 0) as gross_value,
         count(*) filter (is_raised and gross_value is null) as unvalued,
@@ -23,8 +38,7 @@ tallies as (
         count(*) filter (verdict = 'true_positive') as true_positives,
         nullif(count(*) filter (verdict = 'missed'), 0) as missed,
         mode(raised_by order by raised_by) as stage
-    from {{ ref('flags') }}
-    inner join runs using (trace_id)
+    from settled
     group by workload, experiment, design, kind
 ),
 

@@ -13,7 +13,7 @@ models:
       - name: raised
         description: Flags raised, once per run and id.
       - name: changed
-        description: Those that changed a total or blocked a run.
+        description: Those that changed the outcome. NULL where nothing in the design can show it.
       - name: false_positives
         description: Those labelled false positives.
       - name: value
@@ -52,7 +52,7 @@ unit_tests:
       - input: ref('flags')
         format: sql
         rows: |
-          select n::varchar as trace_id, n < 14 as is_raised, if(n < 14, 'blocked', null) as effect, 'validate' as raised_by,
+          select n::varchar as trace_id, n < 14 as is_raised, if(n < 14, true, null) as changed, 'validate' as raised_by,
               case when n < 9 then 'true_positive' when n < 14 then 'false_positive' else 'missed' end as verdict,
               case when n < 9 then 18400 when n < 14 then 7000 end as gross_value
           from range(16) as flags (n)

@@ -22,7 +22,8 @@ select
     raised.raised_by,
     raised.effect,
     verdicts.verdict,
-    raised.gross_value
+    raised.gross_value,
+    raised.changed
 from {{ ref('int_flags') }} as raised
 full join verdicts using (trace_id, flag_id)
 where raised.trace_id is not null or verdicts.verdict = 'missed'

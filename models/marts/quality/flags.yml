@@ -12,13 +12,15 @@ models:
       - name: is_raised
         description: False for a case that a label says was missed.
       - name: raised_by
-        description: The first stage whose output lists it.
+        description: The first stage that raised it.
       - name: effect
-        description: "`applied` or `blocked` if it changed the outcome."
+        description: "What it did, if it changed the outcome: `applied`, `blocked`, or the word that `[[flags]]` reads."
       - name: verdict
         description: "`true_positive`, `false_positive` or `missed`, from a label."
       - name: gross_value
-        description: What the change was worth; 0 with no change, and NULL if the amounts are missing.
+        description: What the change was worth; 0 with no change, and NULL if that is unknown.
+      - name: changed
+        description: Whether it changed the outcome. NULL where its run does not say.
 
 unit_tests:
   - name: the_later_verdict_wins_and_a_missed_case_is_a_row

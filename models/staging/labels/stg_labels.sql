@@ -17,6 +17,7 @@ select
         entry for entry in map_entries(cells)
         if (entry.key in {{ facts | literal }} or starts_with(entry.key, 'factor.'))
             and (cells['trace_id'] is not null or entry.key not in {{ keys | literal }})
-    ] as facts
+    ] as facts,
+    [entry for entry in map_entries(cells) if entry.key != 'score' and {{ is_configured_score('entry.key') }}] as ratings
 -- A later load is never earlier, though its clock may say so after waiting for the lock.
 from (select *, max(loaded_at) over (order by load_id) as loaded_by from {{ source('raw', 'labels') }})

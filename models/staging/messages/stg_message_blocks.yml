@@ -21,9 +21,9 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        span_key,kind,text
-        1,tool_result,42
-        2,tool_result,42
-        3,tool_result,42
-        4,media,
-        5,text,
+        span_key,kind
+        1,tool_result
+        2,tool_result
+        3,tool_result
+        4,media
+        5,user

@@ -3,5 +3,6 @@
 
 select trace_id, span_key, string_agg(text, e'\n' order by position) as reply
 from {{ ref('stg_message_blocks') }}
-where direction = 'output' and kind in ('text', 'tool_call') and text != ''
+inner join {{ ref('stg_texts') }} using (trace_id, text_key)
+where direction = 'output' and kind in ('assistant', 'tool_call') and text != ''
 group by trace_id, span_key

@@ -10,13 +10,13 @@ unit_tests:
     description: Input and reasoning are not what the call gave.
     model: stg_replies
     given:
-      - input: ref('stg_message_blocks')
-        format: csv
-        rows: |
-          span_key,direction,kind,text
-          1,input,text,Question
-          1,output,reasoning,Hmm
-          1,output,text,Answer
+      - input: ref('stg_spans')
+        rows:
+          - trace_id: t
+            span_key: 1
+            role: llm
+            input_messages: [{role: user, content: Question}]
+            output_messages: [{parts: [{type: reasoning, content: Hmm}, {type: text, content: Answer}]}]
     expect:
       rows:
         - {span_key: 1, reply: Answer}

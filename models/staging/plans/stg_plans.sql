@@ -16,6 +16,7 @@ select
     ] as steps,
     coalesce(len(candidates.steps), length)::integer as plan_steps,
     coalesce(is_inferred, false) as is_inferred,
+    coalesce(is_tool_call, false) as is_tool_call,
     coalesce(is_opening, false) as is_opening
 from candidates
 where plan_steps is not null

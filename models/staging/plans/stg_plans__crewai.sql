@@ -3,4 +3,4 @@
 
 select trace_id, span_key, 6 as precedence, {{ numbered_lines('plan_text') }} as steps
 from {{ ref('stg_spans') }}
-where plan_text is not null and coalesce(plan_attempt, '1') = '1' and len(steps) > 0
+where plan_text is not null and coalesce(rare['plan_attempt'], '1') = '1' and len(steps) > 0

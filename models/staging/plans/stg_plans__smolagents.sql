@@ -12,5 +12,5 @@ select
 from {{ ref('stg_replies') }}
 inner join {{ ref('stg_spans') }} using (trace_id, span_key)
 where contains(reply, '2. Plan')
-    and regexp_matches(concat(request_parameters, span_input), '^\["<end_plan>|"stop\w*":\s*\[\s*"<end_plan>')
+    and regexp_matches(concat(rare['stop_sequences'], request_parameters, span_input), '^\["<end_plan>|"stop\w*":\s*\[\s*"<end_plan>')
     and len(steps) > 0

@@ -3,11 +3,10 @@ models:
     description: "One row per evaluation that came apart from its span: a log record, or a tracing product's score."
     data_tests:
       - unique_combination_of_columns:
-          arguments: {combination_of_columns: [judged_trace_id, judged_span_id, response_id, time_ns, name, value]}
+          arguments: {combination_of_columns: [judged_trace_id, judged_span_id, response_id, time_ns, name, value, label]}
 
 unit_tests:
   - name: only_evaluation_events_are_read
-    description: A label stands in for a missing value.
     model: stg_logged_evaluations
     given:
       - input: source('raw', 'events')
@@ -17,4 +16,4 @@ unit_tests:
           - {trace_id: t, name: gen_ai.choice}
     expect:
       rows:
-        - {name: tone, value: pass}
+        - {name: tone, label: pass}

@@ -31,6 +31,7 @@ select
     coalesce({{ json_text('links', ['$[0].span_id']) }}, span_id),
     end_ns,
     coalesce(any_value(value) filter (ends_with(key, '.name')), ''),
-    coalesce(any_value(value) filter (ends_with(key, '.score')), any_value(value) filter (ends_with(key, '.label')))
+    any_value(value) filter (ends_with(key, '.score')),
+    any_value(value) filter (ends_with(key, '.label'))
 from entries
 group by trace_id, span_id, end_ns, links, regexp_extract(key, '^\D+\d+')

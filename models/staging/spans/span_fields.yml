@@ -9,6 +9,7 @@ seeds:
         description: Its name, in `attribute_aliases` and under `[attributes]`.
       - name: holds
         description: >
-          `value` for one attribute, `text` for one that may hold prompt text, and `many` for every attribute that matches.
+          `value` for one attribute, `text` for one that may hold prompt text, `rare` for one that few spans have,
+          and `many` for every attribute that matches.
       - name: description
         description: What it means.

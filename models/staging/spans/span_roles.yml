@@ -19,4 +19,4 @@ seeds:
         description: What such a span is.
         data_tests:
           - accepted_values:
-              arguments: {values: [llm, embedding, tool, agent, plan, handoff, retriever, chain]}
+              arguments: {values: [llm, embedding, tool, agent, plan, handoff, retriever, evaluator, guardrail, chain]}

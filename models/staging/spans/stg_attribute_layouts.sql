@@ -4,6 +4,7 @@
 {{ config(materialized='ephemeral', check_per_trace=false) }}
 {%- set fields = seed_rows('span_fields') %}
 {%- set text_fields = fields | selectattr('holds', '==', 'text') | map(attribute='field') | list %}
+{%- set rare_fields = fields | selectattr('holds', '==', 'rare') | map(attribute='field') | list %}
 
 with layouts as (
     select hash(map_keys(attributes)) as layout, any_value(map_keys(attributes)) as keys
@@ -20,12 +21,7 @@ positions as (
 ),
 
 keys as (
-    -- A framework that passes metadata on to its spans puts its own prefix before our keys.
-    select
-        key,
-        regexp_replace(
-            key, '^(metadata|ai\.telemetry\.metadata|traceloop\.association\.properties)\.run\.', 'run.'
-        ) as bare_key
+    select key, {{ metadata_key('key') }} as bare_key
     from (select distinct key from positions)
 ),
 
@@ -38,7 +34,7 @@ known_keys as (
         aliases.is_apart
     from keys
     inner join {{ ref('stg_aliases') }} as aliases
-        on keys.key = aliases.key or {{ matches_alias('keys.bare_key', 'aliases.key') }}
+        on {{ matches_alias('keys.key', 'aliases.key') }} or {{ matches_alias('keys.bare_key', 'aliases.key') }}
 ),
 
 fields as (
@@ -56,14 +52,14 @@ fields as (
 
 select
     layout,
-    {%- for field in fields | rejectattr('holds', '==', 'many') | map(attribute='field') %}
+    {%- for field in fields | selectattr('holds', 'in', ['text', 'value']) | map(attribute='field') %}
     min(position) filter (field = '{{ field }}') as {{ field }}_at,
     {%- endfor %}
     -- The total and its parts must come from one convention before they can be added.
     count(*) filter (is_apart and field = 'input_tokens') > 0
         and count(*) filter (is_apart and starts_with(field, 'cache_')) > 0 as excludes_cache,
     count(*) filter (is_apart and field in ('output_tokens', 'reasoning_tokens')) = 2 as excludes_reasoning,
-    count(*) filter (is_apart and field = 'input_tokens') > 0 as is_input_a_bucket,
+    list({field: field, position: position}) filter (field in {{ rare_fields | literal }}) as rare_at,
     any_value(positions) filter (field = 'flattened') as flattened_at,
     any_value(positions) filter (field = 'annotation') as annotations_at,
     list({name: field[5:], position: position, priority: priority}) filter (starts_with(field, 'run.')) as facts_at,

@@ -1,9 +1,7 @@
 -- One row per span that cannot be read as it lies: it came twice, or keeps attributes in JSON, events or log records.
 -- The others are left where they are, so that their prompts are not copied.
 {{ config(materialized='ephemeral') }}
-{%- set containers = [
-    'metadata', 'langfuse.observation.usage_details', 'langfuse.observation.metadata', 'mlflow.chat.tokenUsage'
-] %}
+{%- set containers = ['metadata', 'langfuse.observation.metadata', 'langfuse.trace.metadata', 'mlflow.chat.tokenUsage'] %}
 {%- set attribute_events = [
     'gen_ai.client.inference.operation.details', 'gen_ai.content.prompt', 'gen_ai.content.completion', 'exception'
 ] %}

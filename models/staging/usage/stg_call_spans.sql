@@ -15,6 +15,10 @@ with parts as (
             or unexplained in (reasoning_tokens, cached + reasoning_tokens) as adds_reasoning,
         -- Gemini's total includes its thoughts, even where no count of them is given.
         if(contains(model, 'gemini') and reasoning_tokens is null, unexplained, 0) as thoughts,
+        -- Audio that does not fit in the uncached input must have been cached, whether or not that is reported.
+        greatest(
+            cache_audio_read_tokens, input_audio_tokens + if(adds_cache, 0, cached) - input_tokens, 0
+        ) as cached_audio,
         -- No request is empty, so all zeros is how some emitters say that they do not know.
         greatest(input_tokens, output_tokens, cached) > 0
             and coalesce(input_tokens, output_tokens) is not null as has_usage
@@ -27,6 +31,7 @@ select
     span_key,
     start_ns,
     end_ns,
+    name,
     scope_name,
     is_error,
     coalesce(role = 'llm', false) as is_llm,
@@ -34,20 +39,32 @@ select
     model,
     request_model,
     provider,
+    server_address,
     service_tier,
     response_id,
     retry_reason,
-    case
-        when has_usage then input_tokens + if(adds_cache, cached, 0) + coalesce(input_audio_tokens, 0)
-    end as input_tokens,
+    case when has_usage then input_tokens + if(adds_cache, cached, 0) end as input_tokens,
     case when has_usage then
         coalesce(output_tokens, if(role = 'embedding', 0, null))
             + coalesce(if(adds_reasoning, reasoning_tokens, null), greatest(thoughts, 0))
-            + coalesce(output_audio_tokens, 0)
     end as output_tokens,
     case when has_usage then reasoning_tokens end as reasoning_tokens,
     case when has_usage then cache_read_tokens end as cache_read_tokens,
     case when has_usage then written end as cache_write_tokens,
     case when has_usage then cache_write_1h_tokens end as cache_write_1h_tokens,
-    is_cut_short
+    case when has_usage and greatest({{ media_kinds | join('_tokens, ') }}_tokens) > 0 then {
+        {%- for kind in media_kinds %}
+        {{ kind }}: coalesce({{ 'cached_audio' if kind == 'cache_audio_read' else kind ~ '_tokens' }}, 0)::integer,
+        {%- endfor %}
+    } end as media_tokens,
+    reported_cost_usd,
+    is_cached_reply,
+    has_streamed,
+    missing_input,
+    -- No rule above makes the parts add up to the emitter's own total.
+    has_unreadable_usage or coalesce(
+        has_usage and total_tokens > 0 and thoughts <= 0
+            and unexplained not in (0, cached, coalesce(reasoning_tokens, 0), cached + coalesce(reasoning_tokens, 0)),
+        false
+    ) as contradicts_its_total
 from parts

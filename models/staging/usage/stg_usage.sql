@@ -1,31 +1,52 @@
 -- One row per span that is a model call or reports usage, with each count as it was reported.
 -- A span's own attribute comes first, then what a stg_usage__ model found elsewhere.
 {{ config(materialized='ephemeral') }}
-{%- set kinds = ['input', 'output', 'total', 'cache_read', 'cache_write', 'cache_write_5m', 'cache_write_1h', 'reasoning'] %}
-{%- set buckets = ['input_audio', 'output_audio'] %}
+{%- set kinds = ['input', 'output', 'total', 'cache_read', 'cache_write', 'cache_write_5m', 'cache_write_1h', 'reasoning']
+    + media_kinds %}
+{%- set others = [
+    'response_id', 'response_model', 'server_address', 'service_tier', 'requested_tier', 'speed', 'reported_cost',
+    'cache_hit', 'kept_history'
+] %}
+{%- set rare_fields = seed_rows('span_fields') | selectattr('holds', '==', 'rare') | map(attribute='field') | list %}
 
-{%- macro count(text) -%}
-    case
-        when try_cast({{ text }} as bigint) between 0 and {{ var('max_call_tokens') }} then try_cast({{ text }} as bigint)
-    end
+{%- macro first(field) -%}
+    coalesce({{ "rare['" ~ field ~ "']" if field in rare_fields else 'spans.' ~ field }}, found.{{ field }})
 {%- endmacro %}
 
 with emitters as (
     {{ union_of_emitters('stg_usage') }}
-    union all by name
-    select {% for kind in kinds %}null as {{ kind }}_tokens, {% endfor %} where false
 ),
 
 found as (
     select
         span_key,
-        {%- for kind in kinds + buckets %}
-        min({{ kind }}_tokens::varchar) as {{ kind }}_tokens,
+        {%- for kind in kinds %}
+        max(try_cast({{ kind }}_tokens as bigint))::varchar as {{ kind }}_tokens,
         {%- endfor %}
-        min(response_id) as response_id,
-        bool_or(excludes_cache) as excludes_cache
+        {%- for field in others + ['replayed_cost'] %}
+        min({{ field }}::varchar) as {{ field }},
+        {%- endfor %}
+        bool_or(excludes_cache) as excludes_cache,
+        bool_or(has_unreadable_usage) as has_unreadable_usage
     from emitters
     group by span_key
+),
+
+merged as (
+    select
+        spans.* exclude ({{ others | reject('in', rare_fields) | join(', ') }}, excludes_cache),
+        {%- for field in others %}
+        {{ first(field) }} as {{ field }},
+        {%- endfor %}
+        {%- for kind in kinds %}
+        try_cast({{ first(kind ~ '_tokens') }} as bigint) as {{ kind }}_count,
+        {%- endfor %}
+        found.replayed_cost,
+        spans.excludes_cache or found.excludes_cache as excludes_cache,
+        found.has_unreadable_usage and spans.input_tokens is null as has_unreadable_usage
+    from {{ ref('stg_spans') }} as spans
+    left join found using (span_key)
+    where role = 'llm' or has_counts
 )
 
 select
@@ -34,31 +55,34 @@ select
     span_key,
     start_ns,
     end_ns,
+    name,
     scope_name,
     is_error,
     role,
-    coalesce(response_model, request_model) as model,
-    request_model,
+    coalesce(response_model, model_name, request_model) as model,
+    coalesce(request_model, model_name) as request_model,
     provider,
-    service_tier,
-    coalesce(
-        spans.response_id,
-        {{ json_text("if(role = 'llm' and starts_with(span_output, '{'), span_output, null)", [
-            '$.id', '$.llm_output.id', '$.generations[0][0].message.kwargs.response_metadata.id'
-        ]) }},
-        found.response_id
-    ) as response_id,
+    server_address,
+    lower(if(speed = 'fast', speed, coalesce(service_tier, requested_tier))) as service_tier,
+    response_id,
     retry_reason,
     {%- for kind in kinds %}
-    {{ count('coalesce(spans.' ~ kind ~ '_tokens, found.' ~ kind ~ '_tokens)') }} as {{ kind }}_tokens,
+    case when {{ kind }}_count between 0 and {{ var('max_call_tokens') }} then {{ kind }}_count end as {{ kind }}_tokens,
     {%- endfor %}
-    {%- for kind in buckets %}
-    {{ count('found.' ~ kind ~ '_tokens') }} as {{ kind }}_tokens,
-    {%- endfor %}
-    spans.excludes_cache or found.excludes_cache as excludes_cache,
+    excludes_cache,
     excludes_reasoning,
-    -- What the SDK's limits dropped may have been messages.
-    (dropped_attributes > 0 and flattened is not null) or (dropped_events > 0 and input_messages is null) as is_cut_short
-from {{ ref('stg_spans') }} as spans
-left join found using (span_key)
-where role = 'llm' or has_counts
+    coalesce(has_unreadable_usage, false) as has_unreadable_usage,
+    case when try_cast(reported_cost as double) between 0 and 1e6 then reported_cost::double::decimal(18, 10) end as reported_cost_usd,
+    -- LangChain's cache replays the tokens, and marks the reply only by setting its cost to 0.
+    case
+        when lower(cache_hit) not in ('false', 'none', '') or contains(response_id, '_cache_hit')
+            or try_cast(replayed_cost as double) = 0 then true
+    end as is_cached_reply,
+    case when rare['first_chunk'] is not null then true end as has_streamed,
+    case
+        when kept_history not in ('', '0', 'None') then 'kept by the provider'
+        -- What the SDK's limits dropped may have been messages. Monocle records only some of them.
+        when (dropped_attributes > 0 and flattened is not null) or (dropped_events > 0 and input_messages is null)
+            or list_contains([event.name for event in events], 'data.input') then 'cut short'
+    end as missing_input
+from merged

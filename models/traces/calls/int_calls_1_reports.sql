@@ -5,6 +5,7 @@ with captured as (
     select
         span_key,
         any_value(span_key) filter (direction = 'input' and position.section > 0) as input_span_key,
+        sum(text_key::hugeint) filter (direction = 'input' and position.section >= 0) as input_digest,
         any_value(span_key) filter (direction = 'output') as reply_span_key
     from {{ ref('stg_message_blocks') }}
     group by span_key
@@ -20,6 +21,7 @@ select
     span_key,
     calls.start_ns,
     calls.end_ns,
+    calls.name,
     calls.scope_name,
     calls.is_error,
     calls.is_llm,
@@ -29,7 +31,11 @@ select
     calls.{{ field }},
     {%- endfor %}
     captured.input_span_key,
+    captured.input_digest,
     captured.reply_span_key,
+    tree.is_judge,
+    case when role is distinct from 'embedding' then nullif(walk.named_model, '') end as enclosing_model,
+    coalesce(role in ('agent', 'chain'), false) as is_total,
     tree.stage,
     tree.agent_span_key,
     walk.outermost_model_span_key,
@@ -46,5 +52,5 @@ select
 from {{ ref('stg_call_spans') }} as calls
 inner join roles using (span_key)
 inner join {{ ref('int_span_tree') }} as tree using (span_key)
-left join {{ ref('int_tree_3_walk') }} as walk using (span_key)
+left join {{ ref('int_tree_4_walk') }} as walk using (span_key)
 left join captured using (span_key)

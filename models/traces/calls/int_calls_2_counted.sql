@@ -30,7 +30,7 @@ cut_off as (
 ),
 
 with_usage as (
-    select reports.trace_id, span_key, reports.is_error
+    select reports.trace_id, span_key, reports.is_error, reports.is_total
     from reports
     left join below using (span_key)
     anti join cut_off using (span_key)
@@ -59,6 +59,8 @@ covered as (
     select total_span_key as span_key, count(*) as requests from without_usage group by total_span_key
 )
 
-select trace_id, span_key, coalesce(requests, 1)::integer as requests from with_usage left join covered using (span_key)
+select trace_id, span_key, coalesce(requests, 1)::integer as requests, is_total and requests is null as has_unseen_requests
+from with_usage
+left join covered using (span_key)
 union all
-select trace_id, span_key, 1 from without_usage where total_span_key is null
+select trace_id, span_key, 1, false from without_usage where total_span_key is null

@@ -1,9 +1,9 @@
 -- One row per call as far as nesting can tell, with what it lacks taken from the model spans around it.
 {{ config(materialized='ephemeral') }}
-{%- set about_the_model = ['model', 'request_model', 'provider'] %}
+{%- set about_the_model = ['model', 'request_model', 'provider', 'server_address'] %}
 
 with reports as (
-    select reports.*, counted.requests
+    select reports.*, counted.requests, counted.has_unseen_requests
     from {{ ref('int_calls_1_reports') }} as reports
     left join {{ ref('int_calls_2_counted') }} as counted using (span_key)
 ),
@@ -39,31 +39,24 @@ lent as (
         {%- endfor %}
     from wrapped
     inner join wrappers using (outermost_model_span_key)
-),
-
-filled as (
-    select
-        counted.trace_id,
-        counted.span_id,
-        span_key,
-        counted.start_ns,
-        counted.end_ns,
-        counted.scope_name,
-        counted.is_error,
-        counted.stage,
-        counted.agent_span_key,
-        counted.requests,
-        {{ take_missing('counted', 'lent', with_text=true) }}
-    from counted
-    left join lent using (span_key)
-),
-
-agents as (
-    select span_key as agent_span_key, coalesce(response_model, request_model) as model
-    from {{ ref('stg_spans') }}
-    where role = 'agent'
 )
 
-select filled.* replace (coalesce(filled.model, agents.model) as model)
-from filled
-left join agents using (agent_span_key)
+select
+    counted.trace_id,
+    counted.span_id,
+    span_key,
+    counted.start_ns,
+    counted.end_ns,
+    counted.scope_name,
+    -- Some formats drop the scope. Two instrumentations still name their spans differently.
+    coalesce(nullif(counted.scope_name, 'langfuse.export'), counted.name) as emitter,
+    counted.is_error,
+    counted.is_judge,
+    counted.stage,
+    counted.agent_span_key,
+    counted.requests,
+    counted.has_unseen_requests,
+    counted.enclosing_model,
+    {{ take_missing('counted', 'lent', with_text=true) }}
+from counted
+left join lent using (span_key)

@@ -2,7 +2,7 @@
 {{ config(materialized='ephemeral') }}
 
 with tree as (
-    select span_key, stage from {{ ref('int_span_tree') }}
+    select span_key, stage from {{ ref('int_span_tree') }} where not is_judge
 ),
 
 visits as (

@@ -20,10 +20,10 @@ unit_tests:
       - input: ref('int_span_tree')
         format: csv
         rows: |
-          span_key,stage
-          1,graph
-          2,one
-          3,two
+          span_key,stage,is_judge
+          1,graph,false
+          2,one,false
+          3,two,false
       - input: ref('int_trace_calls')
         format: csv
         rows: |

@@ -1,33 +1,22 @@
--- One row per call within its trace, with twins there made one, numbered in the order that they started.
+-- One row per call that is the run's own, as its trace sees it.
 {{ config(materialized='ephemeral') }}
-
-with reports as (
-    select * from {{ ref('int_calls_3_filled') }}
-),
-
-twins as (
-    select kept_span_key as span_key, {{ first_reported('(start_ns, span_id)', with_text=true) }}
-    from reports
-    inner join {{ ref('int_calls_4_twins') }} using (span_key)
-    group by kept_span_key
-)
 
 select
     trace_id,
-    span_id,
     span_key,
+    call_number,
+    stage,
+    agent_span_key,
     start_ns,
     end_ns,
-    scope_name,
     is_error,
-    stage,
-    requests,
-    {{ take_missing('reports', 'twins', with_text=true) }},
-    twins.span_key is not null as has_twin,
-    row_number() over (partition by trace_id order by start_ns, end_ns, span_id)::integer as call_number,
-    coalesce(reports.retry_reason, twins.retry_reason) is not null
-        or coalesce(lag(is_error) over same_caller and lag(end_ns) over same_caller <= start_ns, false) as is_retry
-from reports
-anti join {{ ref('int_calls_4_twins') }} using (span_key)
-left join twins using (span_key)
-window same_caller as (partition by trace_id, stage, agent_span_key order by start_ns, end_ns, span_id)
+    is_retry,
+    model,
+    input_tokens,
+    output_tokens,
+    reasoning_tokens,
+    cache_read_tokens,
+    input_span_key,
+    reply_span_key
+from {{ ref('int_calls_5_merged') }}
+where not is_judge

@@ -11,7 +11,7 @@ with blocks as (
         any_value(chars) as chars
     from {{ ref('int_sent_blocks') }}
     where chars > 0
-    group by trace_id, digest
+    group by trace_id, text_key
     having stages > 1
 )
 

@@ -15,9 +15,9 @@ unit_tests:
       - input: ref('int_sent_blocks')
         format: sql
         rows: |
-          select 't' as trace_id, 's' || n as stage, n as call_number, 'user' as kind, digest, 100 as chars
-          from range(1, 6) as calls (n), unnest([1, 2, 3, 10 + n]) as blocks (digest)
-          where digest <= n or digest > 10
+          select 't' as trace_id, 's' || n as stage, n as call_number, 'user' as kind, text_key, 100 as chars
+          from range(1, 6) as calls (n), unnest([1, 2, 3, 10 + n]) as blocks (text_key)
+          where text_key <= n or text_key > 10
     expect:
       format: csv
       rows: |

@@ -14,60 +14,54 @@ with calls as (
 ),
 
 blocks as (
-    select span_key as input_span_key, if(kind = 'text', coalesce(role, kind), kind) as kind, text
-    from {{ ref('stg_message_blocks') }}
-    -- A tool may be called with no arguments, and reasoning may be hidden; neither means that text was lost.
-    where direction = 'input' and (text is not null or kind not in ('tool_call', 'reasoning'))
-    union all
-    select span_key, 'tool_definition', definition from {{ ref('stg_tool_definitions') }} where definition is not null
-),
-
-judged as (
     select
-        trace_id,
-        span_key,
-        call_number,
-        stage,
-        stage_number,
-        kind,
-        text is not null and kind != 'media' and not {{ is_withheld('text') }} as is_readable,
-        if(is_readable, text, '') as sent
+        calls.trace_id,
+        calls.span_key,
+        calls.call_number,
+        calls.stage,
+        calls.stage_number,
+        blocks.position,
+        blocks.kind,
+        blocks.text_key,
+        coalesce(not texts.is_withheld, false) as is_readable,
+        if(is_readable, texts.chars, 0) as chars
     from calls
-    inner join blocks using (input_span_key)
+    inner join {{ ref('stg_message_blocks') }} as blocks on calls.input_span_key = blocks.span_key
+    left join {{ ref('stg_texts') }} as texts on blocks.trace_id = texts.trace_id and blocks.text_key = texts.text_key
+    -- A tool may be called with no arguments, and reasoning may be hidden; neither means that text was lost.
+    where blocks.direction = 'input' and (blocks.text_key is not null or blocks.kind not in ('tool_call', 'reasoning'))
 ),
 
-sequences as (
-    -- The lists of one aggregation hold its rows in the same order.
-    select
-        trace_id,
-        list({text: sent, call: call_number, stage: stage_number}) as blocks,
-        list({
-            span_key: span_key, call_number: call_number, stage: stage, kind: kind,
-            is_readable: is_readable, chars: length(sent), digest: hash(sent)
-        }) as abouts
-    from judged
+sends as (
+    select trace_id, list({key: text_key, call: call_number, stage: stage_number}) as sends
+    from (select distinct trace_id, text_key, call_number, stage_number from blocks where chars > 0)
+    group by trace_id
+),
+
+texts as (
+    select trace_id, list({key: text_key, text: text}) as texts
+    from {{ ref('stg_texts') }}
+    semi join (from blocks where chars > 0) using (trace_id, text_key)
     group by trace_id
 ),
 
 measured as (
-    select
-        trace_id,
-        unnest(abouts) as about,
-        generate_subscripts(abouts, 1) as place,
-        unnest(repeated_chars(blocks, {{ var('shingle_chars') }})) as repeated
-    from sequences
+    select trace_id, unnest(sends) as send, unnest(repeated_chars(texts, sends, {{ var('shingle_chars') }})) as repeated
+    from sends
+    inner join texts using (trace_id)
 )
 
 select
-    trace_id,
-    about.span_key,
-    place,
-    about.call_number,
-    about.stage,
-    about.kind,
-    about.is_readable,
-    about.chars,
-    about.digest,
-    repeated.earlier as duplicated_chars,
-    repeated.elsewhere as cross_stage_chars
-from measured
+    blocks.trace_id,
+    span_key,
+    position,
+    call_number,
+    stage,
+    kind,
+    text_key,
+    is_readable,
+    chars,
+    if(chars = 0, 0, repeated.earlier) as duplicated_chars,
+    if(chars = 0, 0, repeated.elsewhere) as cross_stage_chars
+from blocks
+left join measured on blocks.trace_id = measured.trace_id and blocks.text_key = send.key and blocks.call_number = send.call

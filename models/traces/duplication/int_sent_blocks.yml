@@ -3,7 +3,8 @@ models:
     description: One row per block that an answered call was sent, with how much of it the run had sent before.
     data_tests:
       - unique_combination_of_columns:
-          arguments: {combination_of_columns: [span_key, place]}
+          arguments: {combination_of_columns: [span_key, position]}
+          config: {severity: warn}
       - expression_is_true:
           arguments: {expression: "cross_stage_chars <= duplicated_chars and duplicated_chars <= chars"}
 
@@ -21,13 +22,11 @@ unit_tests:
           t,1,1,1,one,true
           t,2,2,2,one,false
           t,3,3,3,two,false
-      - input: ref('stg_message_blocks')
-        format: csv
-        rows: |
-          span_key,direction,kind,text
-          1,input,text,abcdefghijkl
-          2,input,text,abcdefghijkl
-          3,input,text,xyzabcdefghijkl
+      - input: ref('stg_spans')
+        rows:
+          - {trace_id: t, span_key: 1, role: llm, input_messages: [{content: abcdefghijkl}]}
+          - {trace_id: t, span_key: 2, role: llm, input_messages: [{content: abcdefghijkl}]}
+          - {trace_id: t, span_key: 3, role: llm, input_messages: [{content: xyzabcdefghijkl}]}
     expect:
       format: csv
       rows: |

@@ -37,14 +37,15 @@ compared as (
     -- Sent as own, next, own: the second then shows what the next restates, and the third what survives in it.
     select
         * exclude (output, next_output),
-        repeated_chars(
-            case when output is not null and next_output is not null then [
-                {text: output, call: 1, stage: 1},
-                {text: next_output, call: 2, stage: 2},
-                {text: output, call: 3, stage: 1}
-            ] end,
+        case when output is not null and next_output is not null then repeated_chars(
+            [{key: hash(output), text: output}, {key: hash(next_output), text: next_output}],
+            [
+                {key: hash(output), call: 1, stage: 1},
+                {key: hash(next_output), call: 2, stage: 2},
+                {key: hash(output), call: 3, stage: 1}
+            ],
             {{ var('shingle_chars') }}
-        ) as repeated
+        ) end as repeated
     from neighbours
 ),
 

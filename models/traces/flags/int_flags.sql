@@ -1,89 +1,14 @@
 -- One row per run and flag, saying whether it changed the outcome and what that was worth.
 {{ config(materialized='per_trace') }}
 
-{%- macro field(document, name) %}{{ json_text(document, ['$.' ~ var(name)]) }}{% endmacro %}
-{%- macro items(document, name) %}{{ json_list(document, ['$.' ~ var(name)]) }}{% endmacro %}
-{%- macro money(document, name) %}try_cast({{ field(document, name) }} as decimal(24, 6)){% endmacro %}
-
-with visits as (
-    select
-        trace_id,
-        stage,
-        span_input,
-        if(contains(visit.output, '```'), {{ unfenced('visit.output') }}, visit.output) as output,
-        is_wrapper,
-        (end_ns, span_id) as position
-    from {{ ref('int_stage_visits') }} as visit
-),
-
-documents as (
-    select trace_id, stage, position, false as is_output, span_input as document from visits
-    union all
-    select trace_id, stage, position, not is_wrapper, output from visits
-),
-
-mentions as (
-    select trace_id, stage, position, is_output, unnest({{ items('document', 'flags_field') }}) as flag
-    from documents
-    where contains(document, {{ var('flags_field').split('.')[-1] | literal }})
-),
-
-flags as (
-    select
-        trace_id,
-        {{ field('flag', 'flag_id_field') }} as flag_id,
-        arg_min({{ field('flag', 'flag_kind_field') }}, (position, flag)) as kind,
-        arg_max({{ money('flag', 'total_without_flag_field') }}, (position, is_output, flag)) as total_without_flag,
-        arg_min(stage, position) filter (is_output) as raised_by
-    from mentions
-    where flag_id is not null
-    group by trace_id, flag_id
-),
-
-outputs as (
-    select * from visits semi join flags using (trace_id) where output is not null
-),
-
-applications as (
-    select
-        trace_id,
-        position,
-        is_wrapper,
-        unnest({{ items('output', 'applied_flag_ids_field') }}) as flag_id,
-        {{ money('output', 'total_field') }} as total
-    from outputs
-),
-
-applied as (
-    select trace_id, flag_id, arg_min(total, (is_wrapper, position)) as total
-    from applications
-    group by trace_id, flag_id
-),
-
-endings as (
-    select trace_id, arg_max(output, (not is_wrapper, position)) as output from outputs group by trace_id
-),
-
-blocks as (
-    select distinct
-        trace_id,
-        unnest({{ items('output', 'block_reasons_field') }}) as flag_id,
-        {{ money('output', 'blocked_total_field') }} as total
-    from endings
-    where {{ field('output', 'status_field') }} = {{ var('blocked_status') | literal }}
-)
-
 select
-    flags.trace_id,
-    flags.flag_id,
-    flags.kind,
-    flags.raised_by,
-    case when applied.flag_id is not null then 'applied' when blocks.flag_id is not null then 'blocked' end as effect,
-    case effect
-        when 'applied' then abs(applied.total - flags.total_without_flag)
-        when 'blocked' then blocks.total
-        else 0
-    end as gross_value
-from flags
-left join applied on flags.trace_id = applied.trace_id and flags.flag_id = applied.flag_id
-left join blocks on flags.trace_id = blocks.trace_id and flags.flag_id = blocks.flag_id
+    trace_id,
+    flag_id,
+    min(kind) as kind,
+    min(raised_by) as raised_by,
+    bool_or(raised.changed) as changed,
+    case when bool_or(raised.changed) then coalesce(min(effect) filter (raised.changed), 'applied') end as effect,
+    case bool_or(raised.changed) when true then max(value) when false then 0 end::decimal(24, 6) as gross_value,
+    coalesce(bool_or(is_from_fields), false) as is_from_fields
+from ({{ union_of_emitters('int_flags') }}) as raised
+group by trace_id, flag_id

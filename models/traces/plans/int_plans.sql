@@ -6,12 +6,17 @@ with spans as (
     from {{ ref('stg_spans') }}
 ),
 
+errors as (
+    select * from spans
+    where is_error or (trace_id, span_id) in (select (trace_id, span_id) from {{ ref('int_tool_calls') }} where is_error)
+),
+
 found as (
     select plans.*, spans.span_id, spans.start_ns, spans.end_ns, tree.agent_span_key, tree.is_root
     from {{ ref('stg_plans') }} as plans
     inner join spans using (span_key)
     inner join {{ ref('int_span_tree') }} as tree using (span_key)
-    where not spans.is_error or tree.is_root
+    where (not spans.is_error or tree.is_root) and not tree.is_judge
 ),
 
 nested as (
@@ -50,14 +55,23 @@ plans as (
     from ordered
 ),
 
+planners as (
+    -- A to-do tool only records the list. The call that asked for it made the plan.
+    select plans.span_key, calls.span_key as planner_span_key, calls.start_ns as planner_start_ns
+    from (from plans where is_tool_call) as plans
+    asof inner join (from {{ ref('int_trace_calls') }} where not is_error) as calls
+        on plans.trace_id = calls.trace_id and coalesce(plans.agent_span_key, 0) = coalesce(calls.agent_span_key, 0)
+        and plans.start_ns >= calls.start_ns
+),
+
 causes as (
     -- Of an error and the spans that it passed up through, the innermost started last.
     select
         plans.span_key,
         arg_max({name: errors.name, type: errors.error_type}, (errors.start_ns, errors.span_id)) as cause
     from plans
-    inner join spans as errors on plans.trace_id = errors.trace_id
-    where plans.is_replan and errors.is_error and errors.span_type is distinct from 'plan'
+    inner join errors on plans.trace_id = errors.trace_id
+    where plans.is_replan and errors.span_type is distinct from 'plan'
         and errors.start_ns >= plans.previous_ns and errors.end_ns <= plans.start_ns
     group by plans.span_key
 )
@@ -69,9 +83,11 @@ select
     plan_steps,
     is_replan,
     is_root,
-    start_ns,
+    planner_span_key,
+    coalesce(planner_start_ns, start_ns) as start_ns,
     end_ns,
     cause.name as failed_span,
     cause.type as error_type
 from plans
 left join causes using (span_key)
+left join planners using (span_key)

@@ -29,11 +29,11 @@ unit_tests:
       - input: ref('int_span_tree')
         format: csv
         rows: |
-          span_key,agent_span_key
-          1,
-          2,
-          4,
-          5,77
+          span_key,agent_span_key,is_judge
+          1,,false
+          2,,false
+          4,,false
+          5,77,false
     expect:
       format: csv
       rows: |

@@ -2,7 +2,7 @@
 {{ config(materialized='per_trace') }}
 
 with tools as (
-    select * from {{ ref('int_tool_calls') }}
+    select trace_id, stage, tool, start_ns, is_error from {{ ref('int_tool_calls') }} where not is_handoff
 ),
 
 gaps as (
@@ -43,14 +43,23 @@ called as (
 
 offered as (
     select distinct trace_id, tool, true as is_offered
-    from {{ ref('stg_tool_definitions') }}
+    from (
+        select trace_id, tool
+        from {{ ref('stg_message_blocks') }}
+        where kind = 'tool_definition' and span_key not in (select span_key from {{ ref('int_span_tree') }} where is_judge)
+        union all
+        -- An agent's span may give only the names.
+        select trace_id, unnest({{ json_list('agent_tools', ['$']) }}) from {{ ref('stg_spans') }} where agent_tools is not null
+    )
     -- These are offered as tools but never counted as tool calls, so they would look unused.
     where lower(tool) not in (select value from {{ ref('span_roles') }} where matches = 'tool')
         and not {{ is_handoff_tool('tool') }}
 ),
 
 requested as (
-    select distinct trace_id, tool, true as is_requested from {{ ref('stg_message_blocks') }} where kind = 'tool_call'
+    select trace_id, tool, true as is_requested from {{ ref('stg_message_blocks') }} where kind = 'tool_call' and direction = 'output'
+    union
+    select trace_id, tool, true from {{ ref('int_tool_calls') }} where is_handoff
 )
 
 select
@@ -61,7 +70,7 @@ select
     coalesce(errors, 0) as errors,
     coalesce(measured_calls, 0) as measured_calls,
     result_tokens,
-    -- Structured output is asked for as a tool. It is in use, though nothing ever runs it.
+    -- Structured output and hand-offs are asked for as tools. They are in use, though they are no tool calls.
     coalesce(is_requested, false) and called.calls is null as is_unrun
 from called
 full join offered using (trace_id, tool)

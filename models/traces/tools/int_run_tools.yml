@@ -14,22 +14,22 @@ unit_tests:
       - input: ref('int_tool_calls')
         format: csv
         rows: |
-          trace_id,stage,tool,start_ns,is_error
-          t,s,search_web,5,false
+          trace_id,stage,tool,start_ns,is_error,is_handoff
+          t,s,search_web,5,false,false
       - input: ref('int_trace_calls')
         format: csv
         rows: |
           trace_id,span_key,stage,call_number,start_ns,input_tokens,output_tokens,is_error
           t,1,s,1,0,3400,50,false
           t,2,s,2,9,5250,50,false
-      - input: ref('stg_tool_definitions')
-        rows:
-          - {trace_id: t, tool: write_file}
-          - {trace_id: t, tool: transfer_to_agent}
-          - {trace_id: t, tool: Answer}
       - input: ref('stg_message_blocks')
-        rows:
-          - {trace_id: t, kind: tool_call, tool: Answer}
+        format: csv
+        rows: |
+          trace_id,span_key,direction,kind,tool
+          t,1,input,tool_definition,write_file
+          t,1,input,tool_definition,transfer_to_agent
+          t,1,input,tool_definition,Answer
+          t,1,output,tool_call,Answer
     expect:
       format: csv
       rows: |

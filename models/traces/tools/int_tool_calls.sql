@@ -1,60 +1,62 @@
--- One row per tool call: a tool span or, in a run with none, each distinct tool result that a call was sent.
+-- One row per tool call or hand-off: each that has a span, each that the provider ran and, in a run with no tool spans,
+-- each whose result was sent to a model.
 {{ config(materialized='ephemeral') }}
 
-with calls as (
-    select * from {{ ref('int_trace_calls') }}
+with spans as (
+    select * from {{ ref('int_tools_1_spans') }}
 ),
 
-tool_spans as (
+in_messages as (
+    select * from {{ ref('int_tools_2_messages') }}
+),
+
+found as (
     select
-        spans.trace_id,
-        spans.span_key,
-        tree.stage,
-        spans.tool,
-        spans.start_ns,
-        spans.end_ns,
-        spans.is_error,
-        spans.role
-    from {{ ref('stg_spans') }} as spans
-    inner join {{ ref('int_span_tree') }} as tree using (span_key)
-    left join {{ ref('int_tree_3_walk') }} as walk using (span_key)
-    -- Two instrumentations may each wrap the one execution.
-    anti join {{ ref('stg_spans') }} as wrappers
-        on walk.tool_span_key_above = wrappers.span_key and spans.tool = wrappers.tool
-        and (spans.name, spans.scope_name) is distinct from (wrappers.name, wrappers.scope_name)
-    where spans.tool is not null
-),
-
-parts as (
-    select trace_id, span_key, direction, kind, tool, tool_call_id, text
-    from {{ ref('stg_message_blocks') }}
-    anti join tool_spans using (trace_id)
-    where kind in ('tool_call', 'tool_result')
-),
-
-names as (
-    select trace_id, tool_call_id, min(tool) as tool
-    from parts
-    where tool_call_id is not null
-    group by trace_id, tool_call_id
-),
-
-results as (
+        spans.* replace (
+            coalesce(spans.arguments, in_messages.arguments) as arguments,
+            coalesce(spans.result, in_messages.result) as result,
+            spans.is_error or coalesce(in_messages.is_error, false) as is_error
+        )
+    from spans
+    left join in_messages on spans.trace_id = in_messages.trace_id and spans.tool_call_id = in_messages.tool_call_id
+    where spans.role in ('tool', 'handoff')
+    union all by name
     select
-        calls.trace_id,
-        hash(coalesce(parts.tool_call_id, parts.text)) as result_id,
-        arg_min(calls.stage, calls.call_number) as stage,
-        min(coalesce(parts.tool, names.tool)) as tool,
-        min(calls.start_ns) as sent_ns
-    from calls
-    inner join parts on calls.input_span_key = parts.span_key
-    left join names on parts.trace_id = names.trace_id and parts.tool_call_id = names.tool_call_id
-    where parts.direction = 'input' and parts.kind = 'tool_result'
-    group by calls.trace_id, result_id
+        trace_id,
+        stage,
+        coalesce(tool, '(unnamed)') as tool,
+        if({{ is_handoff_tool('tool', 'arguments') }} or roles.role = 'handoff', 'handoff', 'tool') as role,
+        time_ns as start_ns,
+        time_ns as end_ns,
+        tool_call_id,
+        arguments,
+        result,
+        is_error
+    from in_messages
+    left join {{ ref('span_roles') }} as roles on roles.matches = 'tool' and lower(roles.value) = lower(tool)
+    where if(
+        is_provider_run,
+        not exists (from spans where spans.trace_id = in_messages.trace_id and spans.tool = in_messages.tool),
+        has_run and trace_id not in (select trace_id from spans)
+    )
+),
+
+judged as (
+    select *, is_error or {{ is_error_result('result') }} as has_failed from found
 )
 
-select trace_id, span_key, null::ubigint as result_id, stage, tool, start_ns, end_ns, is_error
-from tool_spans
-where role = 'tool'
-union all
-select trace_id, null, result_id, stage, coalesce(tool, '(unnamed)'), sent_ns - 1, sent_ns - 1, false from results
+select
+    trace_id,
+    row_number() over (partition by trace_id order by start_ns, span_id, tool_call_id, tool, arguments, result)::integer as tool_number,
+    span_id,
+    stage,
+    tool,
+    role = 'handoff' as is_handoff,
+    start_ns,
+    end_ns,
+    tool_call_id,
+    arguments,
+    result,
+    has_failed as is_error,
+    case when has_failed then coalesce(stated_error, result) end as error
+from judged

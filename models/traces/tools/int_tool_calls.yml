@@ -4,7 +4,7 @@ models:
       One row per tool call: a tool span or, in a run with none, each distinct tool result that a call was sent.
     data_tests:
       - unique_combination_of_columns:
-          arguments: {combination_of_columns: [trace_id, span_key, result_id]}
+          arguments: {combination_of_columns: [trace_id, tool_number]}
 
 unit_tests:
   - name: with_no_tool_spans_each_distinct_result_is_a_call

@@ -2,8 +2,23 @@
 {{ config(materialized='ephemeral') }}
 {%- set reach_ns = days_ns(var('max_run_days')) %}
 
-with spans as (
-    select trace_id, start_ns, end_ns, parent_span_id from {{ ref('stg_spans') }} where start_ns <= end_ns
+with judged as (
+    select trace_id, min(start_ns) as start_ns from {{ ref('int_tree_1_judges') }} group by trace_id
+),
+
+spans as (
+    -- The spans that stay open around a judge count only until it starts.
+    select
+        spans.trace_id,
+        spans.start_ns,
+        if(spans.role in ('llm', 'tool'), spans.end_ns, least(spans.end_ns, judged.start_ns)) as end_ns,
+        spans.parent_span_id
+    from {{ ref('stg_spans') }} as spans
+    inner join {{ ref('int_span_tree') }} as tree using (span_key)
+    left join judged on spans.trace_id = judged.trace_id
+    where spans.start_ns <= spans.end_ns and not tree.is_judge
+        -- Nor does what follows it, such as saving its score.
+        and coalesce(spans.start_ns <= judged.start_ns or spans.role in ('llm', 'tool'), judged.start_ns is null)
 ),
 
 anchors as (
@@ -38,6 +53,7 @@ activities as (
     select tools.trace_id, tools.start_ns, tools.end_ns, false, coalesce(calls.start_ns < tools.end_ns, false)
     from {{ ref('int_tool_calls') }} as tools
     asof left join calls on tools.trace_id = calls.trace_id and tools.start_ns < calls.start_ns
+    where not tools.is_handoff
 ),
 
 {%- macro covered(condition) %}

@@ -16,9 +16,9 @@ unit_tests:
       - input: ref('stg_spans')
         format: csv
         rows: |
-          trace_id,start_ns,end_ns
-          t,0,100
-          t,900,800
+          trace_id,span_key,start_ns,end_ns
+          t,1,0,100
+          t,2,900,800
       - input: ref('int_trace_calls')
         format: csv
         rows: |
@@ -27,7 +27,7 @@ unit_tests:
           t,60,90,true
       - input: ref('int_tool_calls')
         rows:
-          - {trace_id: t, start_ns: 30, end_ns: 50}
+          - {trace_id: t, start_ns: 30, end_ns: 50, is_handoff: false}
     expect:
       rows:
         - {end_ns: 100, model_ns: 20, tool_ns: 20}

@@ -10,7 +10,8 @@ select
         walk.named_stage, marks.named_stage, walk.graph_stage, walk.agent_stage, walk.function_id, walk.branch, links.root_name
     ) as stage,
     walk.span_key is not null and walk.is_off_last_chain is null as is_on_last_chain,
+    coalesce(walk.is_judge, false) as is_judge,
     walk.agent_span_key_above as agent_span_key
-from {{ ref('int_tree_1_links') }} as links
-inner join {{ ref('int_tree_2_marks') }} as marks using (span_key)
-left join {{ ref('int_tree_3_walk') }} as walk using (span_key)
+from {{ ref('int_tree_2_links') }} as links
+inner join {{ ref('int_tree_3_marks') }} as marks using (span_key)
+left join {{ ref('int_tree_4_walk') }} as walk using (span_key)

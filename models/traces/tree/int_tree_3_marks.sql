@@ -19,7 +19,7 @@ select
 
     -- What names a stage.
     stage as named_stage,
-    graph_stage,
+    graph.graph_stage,
     case when role = 'agent' then coalesce(agent_name, regexp_replace(name, '^invoke_agent (.)', '\1')) end as agent_stage,
     function_id,
     case when is_branch then name end as branch,
@@ -28,7 +28,10 @@ select
     case when not (is_root or is_last_child) then true end as is_off_last_chain,
 
     -- What encloses a span.
-    case when role = 'agent' then span_key end as agent_span_key,
+    case when is_judge then true end as is_judge,
+    case when is_tool then '' else coalesce(response_model, model_name, request_model) end as named_model,
+    case when role in ('agent', 'handoff') then span_key end as agent_span_key,
+    case when is_server then true when tool is not null then false end as has_server_since_tool,
     case when role in ('agent', 'llm') then 0 when tool is not null then span_key end as tool_span_key,
     case when is_reporter then span_key when is_tool or role in ('agent', 'embedding') then 0 end as reporter_span_key,
     case when is_tool or role = 'agent' then 0 when role = 'llm' then span_key end as model_span_key,
@@ -39,4 +42,5 @@ select
     case when has_usage then false when is_tool or role = 'embedding' then true end as has_tool_since_usage,
     case when has_usage then false when role = 'agent' then true end as has_agent_since_usage
 from spans
-inner join {{ ref('int_tree_1_links') }} as links using (span_key)
+inner join {{ ref('int_tree_2_links') }} as links using (span_key)
+left join {{ ref('stg_graph_stages') }} as graph using (span_key)

@@ -1,4 +1,4 @@
--- One row per message part that an emitter spread over numbered attributes, as OpenInference and OpenLLMetry do.
+-- One row per distinct message part that an emitter spread over numbered attributes, as OpenInference and OpenLLMetry do.
 {{ config(materialized='ephemeral') }}
 
 with entries as (
@@ -49,7 +49,8 @@ parts as (
         ) as text,
         min(value) filter (path.leaf in ('name', 'tool_call.function.name')) as tool,
         min(value) filter (path.leaf in ('id', 'tool_call.id')) as tool_call_id,
-        bool_or(contains(path.leaf, 'image') or contains(path.leaf, 'audio')) as is_media
+        bool_or(contains(path.leaf, 'image') or contains(path.leaf, 'audio'))
+            or coalesce(regexp_matches(text, '^\[.*"type":\s*"image'), false) as is_media
     from keys
     -- A span that has its messages both ways is read by the JSON.
     where path.message != '' and not if(direction = 'input', has_input, has_output)
@@ -67,21 +68,19 @@ messages as (
 
 select
     trace_id,
-    span_key,
-    direction,
-    (
-        1, message, if(list = 'tool_calls', 1000, if(list = '', 0, 1)) + item
-    )::struct(section integer, message integer, part integer) as position,
+    list({span_key: span_key, direction: direction, section: 1, message: message}) as places,
+    if(list = 'tool_calls', 1000, if(list = '', 0, 1)) + item as part_number,
     role,
     case
-        when is_media or regexp_matches(text, '^\[.*"type":\s*"image') then 'media'
+        when is_media then 'media'
         when list = 'tool_calls' then 'tool_call'
         when role in ('tool', 'function', 'tool-response') then 'tool_result'
         else 'text'
     end as kind,
-    text,
+    any_value(text) as text,
     tool,
-    coalesce(tool_call_id, result_of) as tool_call_id
+    coalesce(messages.tool_call_id, result_of) as tool_call_id
 from messages
 -- A message's text may be given both whole and in parts. A user's turn with no text at all was not captured.
 where if(list = '', (text is not null and not has_contents) or (is_empty and role in ('user', 'system')), true)
+group by trace_id, part_number, role, kind, hash(messages.text), tool, coalesce(messages.tool_call_id, result_of)

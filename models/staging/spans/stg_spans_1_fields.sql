@@ -1,0 +1,39 @@
+-- One row per span, with each convention's attributes under one set of names.
+-- Its layouts are shared between traces, but each says only what the span's own keys do.
+{{ config(materialized='ephemeral', check_per_trace=false) }}
+{%- set columns = [
+    'trace_id', 'span_id', 'parent_span_id', 'name', 'start_ns', 'end_ns', 'status_code', 'status_message', 'scope_name',
+    'scope_version', 'resource', 'events', 'links', 'trace_state', 'flags', 'dropped_attributes', 'dropped_events'
+] | join(', ') %}
+
+with latest as (
+    select {{ columns }}, kind as span_kind, attributes
+    from {{ source('raw', 'spans') }}
+    anti join {{ ref('stg_reworked_spans') }} using (trace_id, span_id)
+    union all
+    select {{ columns }}, kind, attributes from {{ ref('stg_reworked_spans') }}
+),
+
+unpacked as (
+    select *, map_keys(attributes) as keys, map_values(attributes) as texts from latest
+)
+
+select
+    {{ columns }},
+    span_kind,
+    excludes_cache,
+    excludes_reasoning,
+    {%- for row in seed_rows('span_fields') if row.holds in ['text', 'value'] %}
+    nullif(texts[{{ row.field }}_at], '') as {{ row.field }},
+    {%- endfor %}
+    -- A column for each rare field would cost every span its time.
+    map_from_entries([(entry.field, nullif(texts[entry.position], '')) for entry in rare_at]) as rare,
+    [{key: keys[place], value: texts[place]} for place in flattened_at] as flattened,
+    [{key: keys[place], value: texts[place]} for place in annotations_at] as annotations,
+    [{name: fact.name, value: texts[fact.position], priority: fact.priority} for fact in facts_at] as facts,
+    -- Making a map is slow, so one with nothing to leave behind is passed on as it is.
+    case when len(text_at) > 0 or list_max([strlen(text) for text in texts]) > 1000 then map(keys, [
+        if(strlen(text) > 1000 or list_contains(text_at, place), {{ text_marker() }}, text) for text, place in texts
+    ]) else attributes end as attributes
+from unpacked
+inner join {{ ref('stg_attribute_layouts') }} on hash(keys) = layout

@@ -1,0 +1,57 @@
+-- One row per answered call, with how much of its input was sent before, or why that cannot be told.
+{{ config(materialized='ephemeral') }}
+
+with sums as (
+    select
+        span_key,
+        sum(chars)::bigint as chars,
+        sum(duplicated_chars)::bigint as duplicated_chars,
+        sum(cross_stage_chars)::bigint as cross_stage_chars,
+        bool_or(duplicated_chars > 0 and kind not in ('system', 'tool_definition')) as resends_history,
+        bool_and(is_readable) as is_readable,
+        bool_and(duplicated_chars is not null) as was_compared
+    from {{ ref('int_sent_blocks') }}
+    group by span_key
+),
+
+calls as (
+    select
+        calls.trace_id,
+        calls.span_key,
+        sums.* exclude (span_key),
+        coalesce(holder.missing_input, nullif(own.missing_input, 'cut short')) as missing_input,
+        -- Few emitters say that the provider keeps the history. It shows as an input that grows by just the new
+        -- text, and so is far larger than the text that was sent.
+        first_value(calls.input_tokens / nullif(sums.chars, 0)) over in_stage as tokens_per_char,
+        calls.input_tokens - lag(calls.input_tokens + calls.output_tokens) over in_stage as growth,
+        not sums.resends_history and calls.input_tokens > 1.5 * sums.chars * tokens_per_char
+            and growth / (nullif(sums.chars - sums.duplicated_chars, 0) * tokens_per_char) between 0.65 and 1.35 as seems_kept
+    from {{ ref('int_trace_calls') }} as calls
+    left join sums using (span_key)
+    left join {{ ref('stg_call_spans') }} as own using (span_key)
+    left join {{ ref('stg_call_spans') }} as holder on calls.input_span_key = holder.span_key and calls.trace_id = holder.trace_id
+    where not calls.is_error
+    window in_stage as (partition by calls.trace_id, calls.stage, calls.agent_span_key order by calls.call_number)
+),
+
+judged as (
+    select
+        *,
+        case
+            when chars is null then 'not captured'
+            when missing_input is not null then missing_input
+            when not is_readable or chars = 0 then 'withheld or not text'
+            when not was_compared then 'too large'
+            when seems_kept then 'kept by the provider'
+        end as unmeasured_reason
+    from calls
+)
+
+select
+    trace_id,
+    span_key,
+    unmeasured_reason,
+    {%- for column, name in [('chars', 'input_chars'), ('duplicated_chars', ''), ('cross_stage_chars', '')] %}
+    case when unmeasured_reason is null then {{ column }} end as {{ name or column }},
+    {%- endfor %}
+from judged

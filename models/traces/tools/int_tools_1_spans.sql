@@ -1,0 +1,70 @@
+-- One row per execution of a tool or hand-off that has a span, however many spans report it.
+{{ config(materialized='ephemeral') }}
+
+with spans as (
+    select
+        spans.trace_id,
+        span_key,
+        spans.span_id,
+        spans.name,
+        spans.scope_name,
+        spans.role,
+        spans.tool,
+        spans.start_ns,
+        spans.end_ns,
+        spans.is_server or coalesce(walk.has_server_since_tool_above, false) as is_on_server,
+        spans.rare['mcp_method'] is not null as is_mcp,
+        walk.tool_span_key_above,
+        tree.stage,
+        stated.* exclude (trace_id, span_key)
+    from {{ ref('stg_tool_spans') }} as stated
+    inner join {{ ref('stg_spans') }} as spans using (span_key)
+    inner join {{ ref('int_span_tree') }} as tree using (span_key)
+    left join {{ ref('int_tree_4_walk') }} as walk using (span_key)
+    -- A tool that is waiting for approval has not run.
+    where not tree.is_judge and span_key not in (select span_key from {{ ref('stg_pauses') }})
+),
+
+repeats as (
+    -- A second instrumentation, or an MCP server, reports the execution around it. A tool that calls itself does not.
+    select inside.span_key, inside.tool_span_key_above as outer_span_key, inside.is_error, inside.stated_error, inside.result
+    from spans as inside
+    inner join spans as outside on inside.trace_id = outside.trace_id and inside.tool_span_key_above = outside.span_key
+    -- A client may put its server's name before the tool's.
+    where (inside.tool = outside.tool or (inside.is_mcp and ends_with(outside.tool, '_' || inside.tool)))
+        and (inside.is_on_server or (inside.name, inside.scope_name) is distinct from (outside.name, outside.scope_name))
+    union all
+    -- Claude Code gives a tool's status on a child.
+    select span_key, parent_span_key, is_error or rare['tool_status'] = 'false', error_message, null
+    from {{ ref('stg_spans') }}
+    where name = 'claude_code.tool.execution'
+),
+
+inner_reports as (
+    -- A framework's span holds its MCP client's, which holds the server's.
+    select
+        coalesce(middle.outer_span_key, repeats.outer_span_key) as span_key,
+        bool_or(repeats.is_error) as is_error,
+        min(repeats.stated_error) as stated_error,
+        min(repeats.result) as result
+    from repeats
+    left join repeats as middle on repeats.outer_span_key = middle.span_key
+    group by all
+)
+
+select
+    trace_id,
+    span_id,
+    stage,
+    tool,
+    role,
+    start_ns,
+    end_ns,
+    tool_call_id,
+    arguments,
+    coalesce(spans.result, inner_reports.result) as result,
+    spans.is_error or coalesce(inner_reports.is_error, false) as is_error,
+    coalesce(spans.stated_error, inner_reports.stated_error) as stated_error
+from spans
+anti join repeats using (span_key)
+left join inner_reports using (span_key)
