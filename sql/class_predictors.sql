@@ -2,17 +2,9 @@
 -- Vars: task_class (1), min_runs (20), keys, a list of the attributes that are known when a request arrives.
 
 with requests as (
-    select
-        runs.trace_id,
-        workload,
-        experiment,
-        design,
-        task_class = {{ var('task_class', 1) | string | literal }} as is_in_class,
-        arg_min(spans.attributes, (spans.start_ns, spans.span_id)) as attributes
-    from {{ ref('windowed_runs') }} as runs
-    inner join {{ ref('spans') }} as spans on runs.trace_id = spans.trace_id and spans.parent_span_id is null
+    select trace_id, workload, experiment, design, attributes, task_class = {{ var('task_class', 1) | string | literal }} as is_in_class
+    from {{ ref('windowed_runs') }}
     where task_class is not null and {{ only_chosen() }}
-    group by all
 ),
 
 entries as (

@@ -60,6 +60,8 @@ select
     planner_calls.plan_number,
     coalesce(calls.start_ns >= recoveries.start_ns, false) as is_recovery,
     inputs.unmeasured_reason,
+    inputs.is_repeat,
+    inputs.composition,
     inputs.input_chars,
     inputs.duplicated_chars,
     inputs.cross_stage_chars

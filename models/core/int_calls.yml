@@ -14,7 +14,7 @@ unit_tests:
       - input: ref('int_calls_5_merged')
         format: csv
         rows: |
-          trace_id,span_id,span_key,input_span_key,start_ns,end_ns,is_error,is_judge
+          trace_id,span_id,span_key,call_number,start_ns,end_ns,is_error,is_judge
           t,before,1,1,0,1,false,false
           t,planner,2,2,5,6,false,false
       - input: ref('int_plans')
@@ -22,13 +22,13 @@ unit_tests:
         rows: |
           trace_id,plan_number,is_replan,is_root,start_ns,end_ns
           t,2,true,false,5,7
-      - input: ref('int_sent_blocks')
+      - input: ref('int_blocks')
         format: csv
         rows: |
-          span_key,chars,duplicated_chars,is_readable
-          1,40,0,true
-          2,40,40,true
-          2,0,0,false
+          trace_id,call_number,direction,chars,new_chars,is_readable
+          t,1,input,40,40,true
+          t,2,input,40,0,true
+          t,2,input,0,0,false
       - input: ref('stg_spans')
         rows:
           - {trace_id: t}

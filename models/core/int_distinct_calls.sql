@@ -23,6 +23,8 @@ select
     is_retry,
     is_recovery,
     plan_number,
+    is_repeat,
+    composition,
     input_chars,
     duplicated_chars,
     cross_stage_chars,

@@ -27,7 +27,10 @@ tools as (
     select
         trace_id,
         count(*) filter (not is_handoff) as tool_calls,
-        count(*) filter (is_handoff) as handoffs
+        count(*) filter (is_handoff) as handoffs,
+        count(*) filter (is_error and not is_handoff) as tool_errors,
+        count(is_repeat) filter (not is_handoff) as compared,
+        count(*) filter (is_repeat and not is_handoff) as repeats
     from {{ ref('int_tool_calls') }}
     group by trace_id
 ),
@@ -62,6 +65,9 @@ select
     plans.plan_steps,
     coalesce(plans.replans, 0) as replans,
     coalesce(tools.tool_calls, 0) as tool_calls,
+    coalesce(tools.tool_errors, 0) as tool_errors,
+    if(tools.tool_calls > 0 and tools.compared = 0, null, coalesce(tools.repeats, 0)) as repeated_tool_calls,
+    coalesce(roots.attributes, map {}) as attributes,
     stages.stages,
     fan_outs.fan_out,
     fan_outs.slowest_worker_ns,
@@ -73,6 +79,7 @@ left join {{ ref('stg_run_facts') }} as facts using (trace_id)
 left join {{ ref('stg_sampling') }} as sampling using (trace_id)
 left join {{ ref('int_trace_times') }} as times using (trace_id)
 left join {{ ref('int_fan_outs') }} as fan_outs using (trace_id)
+left join {{ ref('int_root_attributes') }} as roots using (trace_id)
 left join plans using (trace_id)
 left join tools using (trace_id)
 left join stages using (trace_id)

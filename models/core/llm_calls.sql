@@ -53,5 +53,7 @@ select
     input_chars,
     duplicated_chars,
     cross_stage_chars,
-    unmeasured_reason
+    unmeasured_reason,
+    is_repeat,
+    composition
 from calls

@@ -72,6 +72,10 @@ models:
         description: Of those, what another stage was sent.
       - name: unmeasured_reason
         description: "Why an answered call's input is not measured: `not captured`, `cut short`, `withheld or not text`, `kept by the provider` or `too large`."
+      - name: is_repeat
+        description: Whether an earlier call of the run had already answered exactly the same input. NULL if its input is not measured.
+      - name: composition
+        description: The characters of its input, by kind of block and tool.
 
 unit_tests:
   - name: each_kind_of_token_has_its_price

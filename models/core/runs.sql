@@ -19,6 +19,7 @@ with calls as (
         sum(duplicated_tokens) as duplicated_input_tokens,
         sum(cross_stage_tokens) as cross_stage_input_tokens,
         sum(duplicated_cost_usd) as duplicated_cost_usd,
+        sum(is_repeat::integer) as repeated_requests,
         sum(input_chars) as measured_input_chars,
         sum(duplicated_chars) as duplicated_input_chars,
         sum(cross_stage_chars) as cross_stage_input_chars
@@ -124,6 +125,10 @@ select
     coalesce(calls_without_usage, 0) as calls_without_usage,
     spans_with_dropped_attributes,
     unreadable_facts,
+    attributes,
+    tool_errors,
+    repeated_tool_calls,
+    repeated_requests,
     score_name,
     if(not succeeded, error_type, null) as failure_type,
     escalations,

@@ -98,6 +98,14 @@ models:
         description: The chance that a sampler gave it of being kept.
       - name: sampling_bits
         description: The random bits that the sampler drew, if they are not the end of the trace's id.
+      - name: attributes
+        description: The root span's short attributes, over the resource's.
+      - name: tool_errors
+        description: Tool calls that failed.
+      - name: repeated_tool_calls
+        description: Tool calls that repeat an earlier one. NULL if no arguments and results were captured.
+      - name: repeated_requests
+        description: Model calls that repeat an earlier one. NULL if no input is measured.
 
 unit_tests:
   - name: one_unpriced_call_makes_the_cost_unknown

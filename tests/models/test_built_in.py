@@ -30,7 +30,7 @@ def test_every_unit_test_passes():
 def test_every_public_model_with_a_rule_has_a_unit_test():
     untested = PUBLIC_MODELS - {test.model for test in PROJECT.unit_tests}
     # Each of these only picks or joins rows.
-    assert untested == {"design_comparisons", "factor_effects", "judge_calls"}
+    assert untested == {"design_comparisons", "factor_effects", "judge_calls", "span_errors"}
 
 
 def test_every_stored_grain_is_tested():

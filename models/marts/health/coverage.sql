@@ -19,7 +19,10 @@
     ('disagreements', 'result is not null', 'Set run.result and run.task_id in both designs.'),
     ('failure classes', 'succeeded is not false or failure_class is not null', 'Set run.failure_class, or load it as a label.'),
     ('routes', 'route is not null', 'Set run.route.'),
-    ('fan-out', 'fan_out is not null', 'Set span.type to worker on the span of each worker.')
+    ('fan-out', 'fan_out is not null', 'Set span.type to worker on the span of each worker.'),
+    ('conversations', 'conversation_id is not null', 'Set gen_ai.conversation.id or session.id on the root span.'),
+    ('repeats', 'repeated_tool_calls is not null', 'Capture gen_ai.tool.call.arguments and gen_ai.tool.call.result.'),
+    ('releases', 'release is not null', 'Set service.version on the resource.')
 ] %}
 
 with paired_tasks as (

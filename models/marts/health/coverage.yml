@@ -27,7 +27,7 @@ models:
 
 unit_tests:
   - name: a_run_answers_what_it_has_the_facts_for
-    description: "Of the nineteen analyses, a succeeded run with only a score answers two: scores and failure classes."
+    description: "Of the 22 analyses, a succeeded run with only a score answers two: scores and failure classes."
     model: coverage
     given:
       - input: ref('windowed_runs')
@@ -36,4 +36,4 @@ unit_tests:
     expect:
       format: sql
       rows: |
-        select position, (position in (7, 17))::integer as answerable_runs from range(1, 20) as analyses (position)
+        select position, (position in (7, 17))::integer as answerable_runs from range(1, 23) as analyses (position)

@@ -1,7 +1,7 @@
 -- One row per distinct text in a trace's messages.
 {{ config(materialized='ephemeral') }}
 
-select trace_id, text_key, text, length(text)::integer as chars, {{ is_withheld('text') }} as is_withheld
+select trace_id, text_key, text, hash(text) as digest, length(text)::integer as chars, {{ is_withheld('text') }} as is_withheld
 from (
     select trace_id, text_key, any_value(text) as text from {{ ref('stg_blocks') }} where text_key is not null group by all
 )

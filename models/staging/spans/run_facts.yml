@@ -13,5 +13,7 @@ seeds:
         description: Its value in a run that does not state it.
       - name: names_run
         description: Whether a label with no trace id uses it to say which runs it is about.
+      - name: marks_run
+        description: Whether a span that states it shows that its trace is a run. A health check has a user too.
       - name: description
         description: What it means.

@@ -1,8 +1,9 @@
 -- One row per trace that states a fact about its run: from the root, else the earliest span, else the resource.
 {{ config(materialized='ephemeral', check_per_trace=false) }}
+{%- set context = seed_rows('run_facts') | selectattr('marks_run', '==', 'false') | map(attribute='fact') | list %}
 
 with spans as (
-    select trace_id, (parent_span_id is not null, start_ns, span_id) as position, facts, resource
+    select trace_id, (parent_span_id is not null, start_ns, -end_ns, span_id) as position, facts, resource
     from {{ ref('stg_spans') }}
 ),
 
@@ -17,7 +18,7 @@ resources as (
     group by trace_id, resource
     union all
     -- Langfuse exports its table of traces apart from their spans.
-    select trace_id, attributes, (false, -coalesce(time_ns, 0), attributes)
+    select trace_id, attributes, (false, -coalesce(time_ns, 0), 0, attributes)
     from {{ source('raw', 'events') }}
     where name = 'langfuse.trace'
 ),
@@ -36,7 +37,8 @@ resource_facts as (
         aliases.priority
     from resource_entries as entries
     inner join {{ ref('stg_aliases') }} as aliases
-        on starts_with(aliases.field, 'run.') and {{ matches_alias('entries.key', 'aliases.key') }}
+        on starts_with(aliases.field, 'run.')
+        and ({{ matches_alias('entries.key', 'aliases.key') }} or {{ metadata_key('entries.key') }} = aliases.key)
 ),
 
 stated as (
@@ -49,10 +51,10 @@ chosen as (
     select
         trace_id,
         name,
-        arg_min(value, (priority, is_on_resource, position)) as value,
+        -- A project's keys come first, then ours. Among the conventions' keys, the span matters more than the key.
+        arg_min(value, (least(priority, 2), is_on_resource, position, priority)) as value,
         -- A fact on the resource is on the service's health checks too, so it does not show that a trace is a run.
-        -- Nor does a workload, which some formats copy from the resource to every span.
-        bool_or(not is_on_resource and name != 'workload') or bool_or(not is_on_resource and priority = 1) as is_on_span
+        bool_or(not is_on_resource and (name not in {{ context | literal }} or priority = 1)) as is_on_span
     from stated
     where value != ''
     group by trace_id, name

@@ -3,6 +3,7 @@
 
 select
     trace_id,
+    span_id,
     span_key,
     call_number,
     stage,

@@ -1,24 +1,46 @@
 -- One row per answered call, with how much of its input was sent before, or why that cannot be told.
 {{ config(materialized='ephemeral') }}
 
-with sums as (
+with parts as (
     select
-        span_key,
-        sum(chars)::bigint as chars,
-        sum(duplicated_chars)::bigint as duplicated_chars,
-        sum(cross_stage_chars)::bigint as cross_stage_chars,
-        bool_or(duplicated_chars > 0 and kind not in ('system', 'tool_definition')) as resends_history,
+        trace_id,
+        call_number,
+        kind,
+        tool,
+        sum(chars)::integer as chars,
+        sum(chars - new_chars) as duplicated_chars,
+        sum(cross_stage_chars) as cross_stage_chars,
         bool_and(is_readable) as is_readable,
-        bool_and(duplicated_chars is not null) as was_compared
-    from {{ ref('int_sent_blocks') }}
-    group by span_key
+        bool_and(new_chars is not null) as was_compared,
+        bit_xor(hash(position, kind, digest)) as digest
+    from {{ ref('int_blocks') }}
+    where direction = 'input'
+    group by trace_id, call_number, kind, tool
+),
+
+sums as (
+    select
+        trace_id,
+        call_number,
+        sum(parts.chars)::bigint as chars,
+        sum(parts.duplicated_chars)::bigint as duplicated_chars,
+        sum(cross_stage_chars)::bigint as cross_stage_chars,
+        bool_or(parts.duplicated_chars > 0 and kind not in ('system', 'tool_definition')) as resends_history,
+        bool_and(is_readable) as is_readable,
+        bool_and(was_compared) as was_compared,
+        bit_xor(digest) as digest,
+        list_sort(list({kind: kind, tool: tool, chars: parts.chars})) as composition
+    from parts
+    group by trace_id, call_number
 ),
 
 calls as (
     select
         calls.trace_id,
         calls.span_key,
-        sums.* exclude (span_key),
+        calls.start_ns,
+        calls.end_ns,
+        sums.* exclude (trace_id, call_number),
         coalesce(holder.missing_input, nullif(own.missing_input, 'cut short')) as missing_input,
         -- Few emitters say that the provider keeps the history. It shows as an input that grows by just the new
         -- text, and so is far larger than the text that was sent.
@@ -27,7 +49,7 @@ calls as (
         not sums.resends_history and calls.input_tokens > 1.5 * sums.chars * tokens_per_char
             and growth / (nullif(sums.chars - sums.duplicated_chars, 0) * tokens_per_char) between 0.65 and 1.35 as seems_kept
     from {{ ref('int_trace_calls') }} as calls
-    left join sums using (span_key)
+    left join sums using (trace_id, call_number)
     left join {{ ref('stg_call_spans') }} as own using (span_key)
     left join {{ ref('stg_call_spans') }} as holder on calls.input_span_key = holder.span_key and calls.trace_id = holder.trace_id
     where not calls.is_error
@@ -51,7 +73,14 @@ select
     trace_id,
     span_key,
     unmeasured_reason,
-    {%- for column, name in [('chars', 'input_chars'), ('duplicated_chars', ''), ('cross_stage_chars', '')] %}
+    {%- for column, name in [('chars', 'input_chars'), ('duplicated_chars', ''), ('cross_stage_chars', ''), ('composition', '')] %}
     case when unmeasured_reason is null then {{ column }} end as {{ name or column }},
     {%- endfor %}
+    -- One prompt that is sampled several times at once is no repeat: no answer had come yet.
+    case when unmeasured_reason is null then coalesce(
+        min(end_ns) over (
+            partition by trace_id, digest order by start_ns, end_ns, span_key rows between unbounded preceding and 1 preceding
+        ) <= start_ns,
+        false
+    ) end as is_repeat
 from judged

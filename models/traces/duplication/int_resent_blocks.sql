@@ -9,8 +9,8 @@ with blocks as (
         count(distinct stage) as stages,
         count(*) as sends,
         any_value(chars) as chars
-    from {{ ref('int_sent_blocks') }}
-    where chars > 0
+    from {{ ref('int_call_blocks') }}
+    where direction = 'input' and not is_error and chars > 0
     group by trace_id, text_key
     having stages > 1
 )

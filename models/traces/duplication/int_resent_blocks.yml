@@ -12,10 +12,11 @@ unit_tests:
       The ticket reaches five stages, the account four and the policy three. Each stage's own prompt is in no row.
     model: int_resent_blocks
     given:
-      - input: ref('int_sent_blocks')
+      - input: ref('int_call_blocks')
         format: sql
         rows: |
-          select 't' as trace_id, 's' || n as stage, n as call_number, 'user' as kind, text_key, 100 as chars
+          select 't' as trace_id, 's' || n as stage, n as call_number, 'user' as kind, text_key, 100 as chars,
+              'input' as direction, false as is_error
           from range(1, 6) as calls (n), unnest([1, 2, 3, 10 + n]) as blocks (text_key)
           where text_key <= n or text_key > 10
     expect:

@@ -42,12 +42,23 @@ found as (
 ),
 
 judged as (
-    select *, is_error or {{ is_error_result('result') }} as has_failed from found
+    select
+        *,
+        row_number() over (
+            partition by trace_id order by start_ns, span_id, tool_call_id, tool, arguments, result
+        )::integer as tool_number,
+        is_error or {{ is_error_result('result') }} as has_failed,
+        case when has_failed then coalesce(stated_error, result) end as error,
+        -- With either side not captured, nothing shows whether two calls were the same.
+        case when not {{ is_withheld('arguments') }} and not {{ is_withheld('coalesce(result, error)') }} then
+            hash(tool, {{ canonical_json('arguments') }}, coalesce(result, error))
+        end as exchange
+    from found
 )
 
 select
     trace_id,
-    row_number() over (partition by trace_id order by start_ns, span_id, tool_call_id, tool, arguments, result)::integer as tool_number,
+    tool_number,
     span_id,
     stage,
     tool,
@@ -58,5 +69,8 @@ select
     arguments,
     result,
     has_failed as is_error,
-    case when has_failed then coalesce(stated_error, result) end as error
+    error,
+    case
+        when exchange is not null then tool_number > min(tool_number) over (partition by trace_id, exchange)
+    end as is_repeat
 from judged

@@ -49,11 +49,12 @@ def run_data_test(views: Views, project: Project, test: DataTest) -> TestResult:
 
 
 def _may_hold_prompts(project: Project, test: DataTest) -> bool:
-    """Built-in stored models keep no prompt text. Anything else that reads raw data or attributes might."""
+    """A built-in stored model has prompt text only if it is tagged so. What reads raw data or attributes might."""
     own = [model for model in project.upstream(test.reads) if not model.file.is_built_in]
     readers = [(test.sql, test.reads), *((model.sql, model.reads) for model in own)]
-    staging = {model.name for model in project.models.values() if model.kind == "ephemeral" and model.file.is_built_in}
-    return any("attributes" in sql or staging.union(TRACED_SOURCES).intersection(reads) for sql, reads in readers)
+    built_in = [model for model in project.models.values() if model.file.is_built_in]
+    with_text = {model.name for model in built_in if model.kind == "ephemeral" or "holds_text" in model.tags}
+    return any("attributes" in sql or with_text.union(TRACED_SOURCES).intersection(reads) for sql, reads in readers)
 
 
 def _shown(column: str, value: Any, may_hold_prompts: bool) -> Any:

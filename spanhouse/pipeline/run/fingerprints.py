@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Iterable
 from datetime import datetime
 
+import duckdb
+
 from spanhouse import __version__
 from spanhouse.db.volatility import is_volatile
 from spanhouse.functions.registry import functions_version
@@ -32,7 +34,9 @@ def of_definitions(project: Project, clock: datetime) -> dict[str, str]:
         if model.kind == "seed":
             found[model.name] = digest([file.text for file in model.files], __version__)
         elif model.name in sliced:
-            found[model.name] = _of_sql(model.sql, [found.get(read) for read in model.reads], clock)
+            # Rows of different nights are compared by DuckDB's hashes, which an upgrade may change.
+            inputs = [duckdb.__version__, *(found.get(read) for read in model.reads)]
+            found[model.name] = _of_sql(model.sql, inputs, clock)
     return found
 
 

@@ -1,17 +1,11 @@
 models:
-  - name: int_sent_blocks
-    description: One row per block that an answered call was sent, with how much of it the run had sent before.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [span_key, position]}
-          config: {severity: warn}
-      - expression_is_true:
-          arguments: {expression: "cross_stage_chars <= duplicated_chars and duplicated_chars <= chars"}
+  - name: int_repeated_texts
+    description: One row per answered call and text that it was sent, with how much of that text the run had sent before.
 
 unit_tests:
   - name: text_is_found_at_any_offset
     description: Twelve characters come back behind a new opening, in another stage. A failed call sends nothing.
-    model: int_sent_blocks
+    model: int_repeated_texts
     overrides:
       vars: {shingle_chars: 8}
     given:
@@ -30,6 +24,6 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        span_key,chars,duplicated_chars,cross_stage_chars
-        2,12,0,0
-        3,15,12,12
+        call_number,duplicated_chars,cross_stage_chars
+        2,0,0
+        3,12,12

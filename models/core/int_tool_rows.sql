@@ -1,0 +1,32 @@
+-- One row per tool call or hand-off, with the digests of its texts and the model call that asked for it.
+{{ config(materialized='per_trace') }}
+
+with askers as (
+    select blocks.trace_id, blocks.tool_call_id, min(calls.call_number) as call_number
+    from {{ ref('stg_message_blocks') }} as blocks
+    inner join {{ ref('int_trace_calls') }} as calls on blocks.span_key = calls.reply_span_key
+    where direction = 'output' and kind = 'tool_call'
+    group by blocks.trace_id, blocks.tool_call_id
+)
+
+select
+    tools.trace_id,
+    tools.tool_number,
+    tools.span_id,
+    tools.stage,
+    tools.tool,
+    tools.is_handoff,
+    tools.start_ns,
+    case when tools.span_id is not null then tools.end_ns - tools.start_ns end as duration_ns,
+    tools.is_error,
+    tools.is_repeat,
+    -- With no id to go by, it is the last call before the tool.
+    coalesce(askers.call_number, calls.call_number) as call_number,
+    {%- for column in ['arguments', 'result', 'error'] %}
+    case when tools.{{ column }} is not null then hash(tools.{{ column }}) end as {{ column }}_digest,
+    {%- endfor %}
+from {{ ref('int_tool_calls') }} as tools
+left join askers on tools.trace_id = askers.trace_id and tools.tool_call_id = askers.tool_call_id
+asof left join (from {{ ref('int_trace_calls') }} qualify row_number() over (partition by trace_id, start_ns order by call_number) = 1) as calls
+    on tools.trace_id = calls.trace_id and tools.start_ns >= calls.start_ns
+order by tools.trace_id, tools.tool_number

@@ -1,0 +1,36 @@
+models:
+  - name: turn_costs
+    description: One row per design and place in a conversation.
+    data_tests:
+      - unique_combination_of_columns:
+          arguments: {combination_of_columns: [workload, experiment, design, turn]}
+    columns:
+      - name: turn
+        description: The place, from 1.
+      - name: runs
+        description: Runs counted.
+      - name: input_tokens_mean
+        description: Mean input tokens.
+      - name: cost_per_run_usd
+        description: Mean cost of the priced runs.
+      - name: duplicated_share
+        description: The share of measured input that the conversation had sent before.
+      - name: cache_hit_rate
+        description: The share of input that was read from a cache.
+
+unit_tests:
+  - name: turns_are_numbered_by_their_start
+    model: turn_costs
+    given:
+      - input: ref('runs')
+        format: csv
+        rows: |
+          trace_id,conversation_id,started_at,cost_usd
+          a,c,2026-01-02,5
+          b,c,2026-01-01,1
+          c,d,2026-01-03,3
+          d,,2026-01-03,90
+    expect:
+      rows:
+        - {turn: 1, runs: 2, cost_per_run_usd: 2}
+        - {turn: 2, runs: 1, cost_per_run_usd: 5}
