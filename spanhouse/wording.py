@@ -53,9 +53,9 @@ def percent(share: Number) -> str:
     return f"{100 * amount:.{decimals}f}".removesuffix(".0") + "%"
 
 
-def percent_of(part: int, total: int) -> str:
+def percent_down(share: float) -> str:
     """Whole and rounded down, so that 100% means every one."""
-    return f"{100 * part // total}%"
+    return f"{math.floor(round(100 * share, 9))}%"
 
 
 def usd(value: Number) -> str:

@@ -30,7 +30,7 @@ def test_wording(say, value, expected):
 
 
 def test_a_share_of_runs_is_100_percent_only_for_every_run():
-    assert [wording.percent_of(part, 1000) for part in (999, 1000)] == ["99%", "100%"]
+    assert [wording.percent_down(part / 1000) for part in (999, 1000)] == ["99%", "100%"]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,17 @@
     hold of the `earlier` and the `later`, and `scope` lists the columns that they must share. -#}
 {% macro twin_candidates(calls, scope=[], together='true', with_text=false) -%}
 {%- set reach_ns = [(var('twin_seconds') * 1000000000) | int, 1] | max %}
+{%- set pair %}
+        later.trace_id,
+        later.span_key,
+        earlier.span_key as kept_span_key,
+        (
+            later.start_ns - earlier.start_ns + abs(later.end_ns - earlier.end_ns) // 2,
+            abs(later.copy - earlier.copy),
+            earlier.position,
+            later.position
+        ) as distance
+{%- endset %}
 with reports as (
     select
         *,
@@ -15,21 +26,21 @@ with reports as (
 
 failed as (
     -- A failed call has neither an id nor a size, so any two that overlap will do.
-    select earlier, later
+    select {{ pair }}
     from (from reports where is_error and response_id is null) as earlier
     inner join (from reports where is_error and response_id is null) as later
         on earlier.start_ns <= later.start_ns and later.start_ns < earlier.end_ns
         {%- for column in scope %} and earlier.{{ column }} = later.{{ column }}{% endfor %}
-    where earlier.scope_name != later.scope_name
+    where earlier.position < later.position and {{ together }} and earlier.scope_name != later.scope_name
 ),
 
 answered as (
     -- Joined on a stretch of time that holds the later's start, so that the work grows with the calls and not their square.
-    select earlier, later
+    select {{ pair }}
     from (select *, start_ns // {{ reach_ns }} + unnest([0, 1]) as stretch from reports where not is_error) as earlier
     inner join (select *, start_ns // {{ reach_ns }} as stretch from reports where not is_error) as later
         using ({{ (scope + ['stretch']) | join(', ') }})
-    where earlier.emitter != later.emitter
+    where earlier.position < later.position and {{ together }} and earlier.emitter != later.emitter
         and later.start_ns - earlier.start_ns <= {{ reach_ns }} and abs(later.end_ns - earlier.end_ns) <= {{ reach_ns }}
         and list_has_any([earlier.model, earlier.request_model], [later.model, later.request_model])
         and (earlier.input_tokens = later.input_tokens{{ ' or earlier.input_digest = later.input_digest' if with_text }})
@@ -37,24 +48,7 @@ answered as (
         and coalesce(abs(earlier.output_tokens - later.output_tokens) <= 1, true)
         -- Two ids of one kind, such as chatcmpl-1 and chatcmpl-2, are two replies.
         and coalesce(earlier.response_id[:3] != later.response_id[:3], true)
-),
-
-pairs as (
-    {%- for kind in ['failed', 'answered'] %}
-    {{ 'union all ' if not loop.first }}select
-        later.trace_id,
-        later.span_key,
-        earlier.span_key as kept_span_key,
-        (
-            later.start_ns - earlier.start_ns + abs(later.end_ns - earlier.end_ns) // 2,
-            abs(later.copy - earlier.copy),
-            earlier.position,
-            later.position
-        ) as distance
-    from {{ kind }}
-    where earlier.position < later.position and {{ together }}
-    {%- endfor %}
 )
 
-from pairs
+select * from failed union all select * from answered
 {%- endmacro %}

@@ -4,7 +4,7 @@
 {%- endmacro %}
 
 {% macro is_configured_score(name) -%}
-    ({{ score_key(name) }} in [{% for own in settings.scores %}{{ score_key(own | literal) }}, {% endfor %}]::varchar[])
+    (false{% for own in settings.scores %} or {{ score_key(name) }} = {{ score_key(own | literal) }}{% endfor %})
 {%- endmacro %}
 
 {#- Evaluations in the common libraries that measure a harm or an amount, so that a low value is no failure. -#}

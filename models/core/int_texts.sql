@@ -13,8 +13,9 @@ texts as (
     union all
     select trace_id, hash(text) as digest, any_value(text)
     from others
-    where text is not null and hash(trace_id, text) not in (select text_key from {{ ref('stg_texts') }})
-    group by trace_id, digest
+    anti join {{ ref('stg_texts') }} as sent on others.trace_id = sent.trace_id and hash(others.text) = sent.digest
+    where text is not null
+    group by trace_id, hash(text)
 )
 
 -- A trace's texts have much in common, and compress well side by side.

@@ -7,10 +7,10 @@ from typing import Any
 from spanhouse.answers.tables import open_tables
 from spanhouse.db.connections import records
 from spanhouse.db.quoting import quote
-from spanhouse.wording import percent_of
+from spanhouse.wording import percent_down
 
 READS = {
-    "coverage": "workload analysis position runs answerable_runs unlock",
+    "coverage": "workload analysis position runs answerable_runs unlock unit share measured total",
     "unpriced_models": "workload model reason calls",
     "unmatched_labels": "file reason",
     "windowed_runs": "workload has_root spans_with_dropped_attributes unreadable_facts",
@@ -27,11 +27,9 @@ class Coverage:
     damaged_runs: list[Record]
     unmatched_labels: list[Record]
 
-    def worded_analyses(self) -> list[tuple[str, str, str]]:
-        """Each analysis, the share of runs that can answer it, and what would unlock the rest."""
-        return [
-            (row["analysis"], percent_of(row["answerable_runs"], row["runs"]), row["unlock"]) for row in self.analyses
-        ]
+    def worded_analyses(self) -> list[tuple[str, str, str, str]]:
+        """Each analysis, the share that can answer it and of what, and what would unlock the rest."""
+        return [(row["analysis"], percent_down(row["share"]), row["unit"], row["unlock"]) for row in self.analyses]
 
 
 def gather_coverage(store: Path, workload: str | None) -> Coverage:
@@ -39,9 +37,16 @@ def gather_coverage(store: Path, workload: str | None) -> Coverage:
     where = f"where workload = {quote(workload)}" if workload else ""
     queries = {
         "analyses": f"""
-            select analysis, sum(answerable_runs) / sum(runs) as share, sum(answerable_runs) as answerable_runs,
-                sum(runs) as runs, if(sum(answerable_runs) < sum(runs), unlock, '') as unlock
-            from coverage {where} group by analysis, position, coverage.unlock order by position""",
+            select
+                analysis,
+                -- Designs that are measured in different units are weighed by their runs.
+                if(min(own.unit) = max(own.unit), sum(measured) / sum(total), weighted_avg(own.share, own.runs))
+                    as share,
+                sum(answerable_runs) as answerable_runs,
+                sum(own.runs) as runs,
+                coalesce(arg_max(own.unlock, (1 - own.share) * own.runs) filter (own.share < 1), '') as unlock,
+                if(min(own.unit) = max(own.unit), min(own.unit), 'runs') as unit
+            from coverage as own {where} group by analysis, position order by position""",
         "unpriced_models": f"""
             select model, reason, sum(calls) as calls from unpriced_models {where}
             group by all order by calls desc, model, reason""",

@@ -6,10 +6,10 @@ Each command imports what it needs when it runs, so that `--help` stays quick.
 import io
 import sys
 
-from spanhouse.cli import analyse, explore, maintain, nightly, report, start
+from spanhouse.cli import compare, coverage, explore, maintain, nightly, query, report, start, trace
 from spanhouse.cli.group import cli
 
-__all__ = ["analyse", "cli", "explore", "main", "maintain", "nightly", "report", "start"]
+__all__ = ["cli", "compare", "coverage", "explore", "main", "maintain", "nightly", "query", "report", "start", "trace"]
 
 
 class _WithoutPandas:

@@ -8,8 +8,8 @@ from spanhouse.cli.rows import write_records, write_table
 
 def write_coverage(coverage: Coverage, out: TextIO) -> None:
     if coverage.analyses:
-        rows = [(analysis, f"{share:>4}", unlock) for analysis, share, unlock in coverage.worded_analyses()]
-        write_table(["analysis", "runs", "to unlock the rest"], rows, out)
+        rows = [(analysis, f"{share:>4}", *rest) for analysis, share, *rest in coverage.worded_analyses()]
+        write_table(["analysis", "share", "of", "to unlock the rest"], rows, out)
     else:
         out.write(f"{NO_RUNS}\n")
     sections = {

@@ -1,4 +1,4 @@
-"""The demo's project: two workloads in production, two experiments, and labels that came later."""
+"""The demo's project: three workloads in production, two experiments, and labels that came later."""
 
 import csv
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from spanhouse.demo import agents
+from spanhouse.demo import agents, chat
 from spanhouse.demo.agents import Ticket
 from spanhouse.demo.traces import Trace, write_spans
 
@@ -69,6 +69,7 @@ def write_project(folder: Path, now_seconds: float, seed: int = 1) -> None:
         "support-topology": ("support", _topology(rng, now_seconds - 2 * DAY, labels)),
         "support-prompt-grid": ("support", _prompt_grid(rng, now_seconds - DAY)),
         "payables": ("payables", _payables(rng, now_seconds, labels)),
+        "chat": ("chat", chat.traffic(rng, now_seconds)),
     }
     for name in ("exports", "seeds"):
         (folder / name).mkdir(parents=True)

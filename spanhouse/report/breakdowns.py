@@ -110,13 +110,13 @@ def flags(section: Section) -> Panel | None:
         "Flags",
         lambda row: row["kind"] or "No kind",
         lambda row: (
-            f"{whole(row['changed'])} of {whole(row['raised'])}"
+            (whole(row["raised"]) if row["changed"] is None else f"{whole(row['changed'])} of {whole(row['raised'])}")
             + (f" · {whole(row['false_positives'])} false" if row["false_positives"] else "")
             + (f" · worth {number(row['value'])}" if row["changed"] else "")
         ),
         [
             ("Changed the outcome", "blue", lambda row: row["changed"]),
-            ("No recorded effect", "grey", lambda row: max(0, row["raised"] - row["changed"])),
+            ("No recorded effect", "grey", lambda row: max(0, row["raised"] - (row["changed"] or 0))),
         ],
     )
     return Panel("Worth is in the unit of the totals, and leaves out false positives.", charts) if charts else None

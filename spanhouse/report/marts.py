@@ -46,7 +46,7 @@ SUMMARY = Mart(
     optional="success_rate mean_score latency_p50 latency_p95 commitment_seconds input_tokens_p50 input_tokens_p95 "
     "cost_per_thousand_runs_usd unpriced_share unscored_share",
 )
-COVERAGE = Mart("coverage", texts="design analysis unlock", counts="position runs answerable_runs")
+COVERAGE = Mart("coverage", texts="design analysis unlock", counts="position runs share")
 PLAN_LENGTHS = Mart("plan_length_histogram", texts="design plan_length", counts="runs pct")
 CLASS_SCORES = Mart("class_scores", texts="design task_class", counts="runs", figures="scored_runs mean_score share")
 STAGE_INPUT = Mart(
@@ -56,7 +56,7 @@ STAGE_INPUT = Mart(
     figures="position calls input_tokens measured_input_tokens cache_read_tokens uncached_duplicated_tokens",
 )
 STAGE_COST = Mart("stage_summary", texts="design stage", figures="position cost_share survival restated")
-FLAGS = Mart("flag_outcomes", texts="design kind", counts="raised changed", figures="false_positives value")
+FLAGS = Mart("flag_outcomes", texts="design kind", counts="raised", figures="changed false_positives value")
 TOOLS = Mart("tool_usage", texts="design tool", counts="calls errors", figures="offered_runs")
 FAILURES = Mart(
     "failure_composition", texts="design failure_class", counts="runs silent_runs ceiling_gain", figures="share"

@@ -57,10 +57,12 @@ def coverage_of(section: Section) -> list[Row]:
     totals: dict[str, dict[str, Any]] = {}
     for rows in designs.values():
         for row in rows:
-            total = totals.setdefault(row["analysis"], row | {"runs": 0, "answerable_runs": 0})
+            total = totals.setdefault(row["analysis"], row | {"runs": 0, "weighed": 0, "least": 1})
             total["runs"] += row["runs"]
-            total["answerable_runs"] += row["answerable_runs"]
-    return [total | {"share": total["answerable_runs"] / total["runs"]} for total in totals.values() if total["runs"]]
+            total["weighed"] += row["share"] * row["runs"]
+            if row["share"] < total["least"]:
+                total |= {"least": row["share"], "unlock": row["unlock"]}
+    return [total | {"share": total["weighed"] / total["runs"]} for total in totals.values() if total["runs"]]
 
 
 def panel_of(topic: Topic, section: Section, coverage: list[Row]) -> Panel:

@@ -27,7 +27,7 @@ with spans as (
 
 repeats as (
     -- A second instrumentation, or an MCP server, reports the execution around it. A tool that calls itself does not.
-    select inside.span_key, inside.tool_span_key_above as outer_span_key, inside.is_error, inside.stated_error, inside.result
+    select inside.trace_id, inside.span_key, inside.tool_span_key_above as outer_span_key, inside.is_error, inside.stated_error, inside.result
     from spans as inside
     inner join spans as outside on inside.trace_id = outside.trace_id and inside.tool_span_key_above = outside.span_key
     -- A client may put its server's name before the tool's.
@@ -35,7 +35,7 @@ repeats as (
         and (inside.is_on_server or (inside.name, inside.scope_name) is distinct from (outside.name, outside.scope_name))
     union all
     -- Claude Code gives a tool's status on a child.
-    select span_key, parent_span_key, is_error or rare['tool_status'] = 'false', error_message, null
+    select trace_id, span_key, parent_span_key, is_error or rare['tool_status'] = 'false', error_message, null
     from {{ ref('stg_spans') }}
     where name = 'claude_code.tool.execution'
 ),
@@ -49,7 +49,7 @@ inner_reports as (
         min(repeats.result) as result
     from repeats
     left join repeats as middle on repeats.outer_span_key = middle.span_key
-    group by all
+    group by repeats.trace_id, coalesce(middle.outer_span_key, repeats.outer_span_key)
 )
 
 select
