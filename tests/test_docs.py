@@ -106,4 +106,5 @@ def test_every_command_has_an_example_and_is_documented(folder, name):
 
 def test_every_mart_is_explained():
     marts = {path.stem for path in (ROOT / "models/marts").rglob("*.sql") if not path.stem.startswith("int_")}
-    assert {name for name in marts if f"`{name}`" not in (ROOT / "docs/metrics.md").read_text()} == set()
+    explained = (ROOT / "docs/metrics.md").read_text() + (ROOT / "docs/comparisons.md").read_text()
+    assert {name for name in marts if f"`{name}`" not in explained} == set()
