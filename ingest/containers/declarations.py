@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..rows import Rows
 from ..values import Record
 from .compression import Content
+from .zip_file import Zip
 
 # Reads whole JSON documents in whatever format they are, each given with its position.
 ReadDocuments = Callable[[list[tuple[str, bytes]]], None]
@@ -46,3 +47,12 @@ class FileFormat(Format):
     matches: Callable[[bytes], bool]
     # Adds the file's rows, and yields wherever a batch may end.
     read: Callable[[Content, Rows, ReadDocuments], Iterator[None]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ZipFormat(Format):
+    """A zip whose members make one file, known by their names. Any other zip is an archive of separate files."""
+
+    matches: Callable[[list[str]], bool]
+    # Adds the file's rows, and yields wherever a batch may end.
+    read: Callable[[Zip, Rows], Iterator[None]]

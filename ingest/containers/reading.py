@@ -12,9 +12,9 @@ from ..batches import take_batches
 from ..errors import NotAnExport, UnreadableFile
 from ..rows import Rows
 from ..schema import Batch
-from . import csv_file, json_file
+from . import csv_file, json_file, zip_file
 from .compression import Content, unpack
-from .declarations import FileFormat, Format
+from .declarations import FileFormat, Format, ZipFormat
 from .records import Records
 
 _PARQUET_MAGIC = b"PAR1"
@@ -31,8 +31,12 @@ def read_file(file: pa.NativeFile, formats: Sequence[Format], threads: int) -> I
 
 def _read(file: pa.NativeFile, formats: Sequence[Format], threads: int, rows: Rows) -> Iterator[None]:
     """Fill `rows`, pausing wherever a batch may end."""
-    if file.read(len(_PARQUET_MAGIC)) == _PARQUET_MAGIC:
+    magic = file.read(len(_PARQUET_MAGIC))
+    if magic == _PARQUET_MAGIC:
         yield from _read_parquet(file, threads, Records(formats, rows))
+        return
+    if magic in zip_file.MAGIC:
+        yield from _read_zip(zip_file.Zip(file, file.size()), formats, rows)
         return
     file.seek(0)
     content = unpack(file.read)
@@ -61,6 +65,14 @@ def _read_content(content: Content, formats: Sequence[Format], threads: int, row
     if header := csv_file.find_header(content.head, encoding, records):
         return csv_file.read(content, encoding, header, records)
     return json_file.read(content, encoding, records)
+
+
+def _read_zip(zipped: zip_file.Zip, formats: Sequence[Format], rows: Rows) -> Iterator[None]:
+    for format in formats:
+        if isinstance(format, ZipFormat) and format.matches(zipped.names):
+            rows.recognise(format.name)
+            return format.read(zipped, rows)
+    raise NotAnExport
 
 
 def _read_parquet(file: pa.NativeFile, threads: int, records: Records) -> Iterator[None]:

@@ -90,15 +90,15 @@ def ingest(paths: tuple[str, ...], form: str, **options: Any) -> None:
     Example:
         spanhouse ingest exports/
     """
-    from spanhouse.cli import summaries
+    from spanhouse.cli import load_text, summaries
     from spanhouse.cli.rows import to_json
     from spanhouse.pipeline.load.load import ingest_paths
     from spanhouse.pipeline.workers.opening import Resources
 
     with summaries.progress_bar() as progress:
         load = ingest_paths(current_settings(), paths, Resources(**options), progress)
-    summaries.warn_of_load(load)
-    click.echo(to_json(vars(load)) if form == "json" else summaries.describe_load(load))
+    load_text.warn_of_load(load)
+    click.echo(to_json(vars(load)) if form == "json" else load_text.describe_load(load))
     sys.exit(3 if load.rejects else 0)
 
 

@@ -12,18 +12,17 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from spanhouse.cli.group import say
+from spanhouse.cli.load_text import describe_load, warn_of_load
 from spanhouse.cli.rows import write_records
 from spanhouse.escaping import printable
 from spanhouse.progress import Progress, ignore_progress
-from spanhouse.wording import counted, whole
+from spanhouse.wording import counted
 
 if TYPE_CHECKING:
     from spanhouse.pipeline.build import BuildSummary
     from spanhouse.pipeline.checks.results import TestResult
     from spanhouse.pipeline.lifecycle.removal import Preview
-    from spanhouse.pipeline.load.load import LoadSummary
 
-SHOWN = 5
 SAMPLE_COLUMNS = 12
 
 
@@ -38,32 +37,6 @@ def progress_bar() -> Iterator[Progress]:
     with Bar(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Starting", total=None)
         yield lambda activity, done, total: bar.update(task, description=activity, completed=done, total=total)
-
-
-def describe_load(load: LoadSummary) -> str:
-    files = [f"Read {counted(load.files, 'file')}"]
-    if load.unchanged_files:
-        files.append(f"{whole(load.unchanged_files)} unchanged")
-    if load.skipped_files:
-        files.append(f"{whole(load.skipped_files)} skipped as not exports")
-    rows = [counted(load.new_spans, "new span"), counted(load.duplicate_spans, "duplicate")]
-    if load.new_events:
-        rows.append(counted(load.new_events, "new event"))
-    if load.new_labels:
-        rows.append(counted(load.new_labels, "new label"))
-    if load.erased_rows:
-        rows.append(f"{whole(load.erased_rows)} left out as pruned or forgotten")
-    rows.append(counted(len(load.rejects), "reject"))
-    return f"{', '.join(files)}: {', '.join(rows)}."
-
-
-def warn_of_load(load: LoadSummary) -> None:
-    for file in load.cut_off_files[:SHOWN]:
-        say(f"{file} ends in the middle of a record, which will load once it is whole.")
-    for reject in load.rejects[:SHOWN]:
-        say(f"Rejected: {reject['file']}, {reject['position']}: {reject['reason']}")
-    if len(load.rejects) > SHOWN:
-        say(f"...and {whole(len(load.rejects) - SHOWN)} more. See them with: spanhouse query 'from rejects'")
 
 
 def describe_tests(results: Sequence[TestResult]) -> str:

@@ -1,0 +1,39 @@
+"""What a person is told of a load."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from spanhouse.cli.group import say
+from spanhouse.wording import counted, whole
+
+if TYPE_CHECKING:
+    from spanhouse.pipeline.load.load import LoadSummary
+
+SHOWN = 5
+
+
+def describe_load(load: LoadSummary) -> str:
+    files = [f"Read {counted(load.files, 'file')}"]
+    if load.unchanged_files:
+        files.append(f"{whole(load.unchanged_files)} unchanged")
+    if load.skipped_files:
+        files.append(f"{whole(load.skipped_files)} skipped as not exports")
+    rows = [counted(load.new_spans, "new span"), counted(load.duplicate_spans, "duplicate")]
+    if load.new_events:
+        rows.append(counted(load.new_events, "new event"))
+    if load.new_labels:
+        rows.append(counted(load.new_labels, "new label"))
+    if load.erased_rows:
+        rows.append(f"{whole(load.erased_rows)} left out as pruned or forgotten")
+    rows.append(counted(len(load.rejects), "reject"))
+    return f"{', '.join(files)}: {', '.join(rows)}."
+
+
+def warn_of_load(load: LoadSummary) -> None:
+    for file in load.cut_off_files[:SHOWN]:
+        say(f"{file} ends in the middle of a record, which will load once it is whole.")
+    for reject in load.rejects[:SHOWN]:
+        say(f"Rejected: {reject['file']}, {reject['position']}: {reject['reason']}")
+    if len(load.rejects) > SHOWN:
+        say(f"...and {whole(len(load.rejects) - SHOWN)} more. See them with: spanhouse query 'from rejects'")
