@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from . import containers
 from .containers.declarations import Format
 from .errors import UNRECOGNISED
-from .formats import clickhouse, console, jaeger, labels, langfuse, mlflow, otlp, phoenix, span_table, zipkin
+from .formats import clickhouse, console, jaeger, labels, langfuse, langsmith, mlflow, otlp, phoenix, span_table, zipkin
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -26,6 +26,7 @@ FORMATS: tuple[Format, ...] = (
     clickhouse.FORMAT,
     phoenix.FORMAT,
     zipkin.FORMAT,
+    langsmith.FORMAT,
     langfuse.FORMAT,
     span_table.FORMAT,
     labels.FORMAT,

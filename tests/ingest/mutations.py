@@ -71,6 +71,15 @@ RECORDS = {
         _SCORE,
         _LANGFUSE_TRACE | {"right": [1]},
     ],
+    "LangSmith": [
+        {"id": ROOT, "trace_id": TRACE, "run_type": "llm", "start_time": NOON, "end_time": NOON, "total_cost": "1"}
+        | {"extra": {"metadata": {"k": 1}, "invocation_params": {"tools": []}}, "inputs": {"prompts": ["x"]}}
+        | {"outputs": {"usage": {"input_tokens": 1, "cache_read_input_tokens": 1}}, "first_token_time": NOON}
+        | {"feedback_stats": {"n": {"n": 1, "avg": 1, "values": {"x": 1}}}, "reference_example_id": "e", "tags": []},
+        {"id": ROOT, "dotted_order": f"20260101T120000000000Z{ROOT}", "error": "E()", "status": "error"}
+        | {"child_runs": [{"id": CHILD, "run_type": "tool", "start_time": NOON}]},
+        {"id": "f", "run_id": ROOT, "key": "n", "score": 1, "value": "x", "created_at": NOON},
+    ],
     "span table": [
         _FLAT
         | {"duration_ms": 1, "kind": 1, "status": {"code": 1}, "resource": {"k": 1}, "scope": {"name": "s"}}
