@@ -1,7 +1,7 @@
 """Ad-hoc queries: SQL, Jinja or a saved analysis in, rows out, and nothing in the store changed."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -11,11 +11,14 @@ import duckdb
 from spanhouse.answers.jinja_in_sql import as_template
 from spanhouse.db.connections import Connection, resolve_limits, run
 from spanhouse.db.quoting import quote_name
-from spanhouse.db.statements import as_subquery, single_read
+from spanhouse.db.statements import as_subquery, single_read, tokens
 from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.functions.registry import provide_functions
 from spanhouse.settings import Settings
-from spanhouse.store.reading import open_views
+from spanhouse.slicing import Slice
+from spanhouse.store.reading import narrowed, open_views
+from spanhouse.store.run_names import RunNames
+from spanhouse.store.sliced_views import SlicedViews
 from spanhouse.store.views import Views
 
 if TYPE_CHECKING:
@@ -54,10 +57,15 @@ class Plan:
 
 
 def open_querier(
-    settings: Settings, variables: Mapping[str, Any], unpublished: bool, threads: int | None, memory_limit: str | None
+    settings: Settings,
+    variables: Mapping[str, Any],
+    chosen: Slice,
+    unpublished: bool,
+    threads: int | None,
+    memory_limit: str | None,
 ) -> "Querier":
     limits = resolve_limits(threads, memory_limit) if threads or memory_limit else None
-    return Querier(settings, open_views(settings.store, unpublished, limits), variables)
+    return Querier(settings, narrowed(open_views(settings.store, unpublished, limits), chosen), variables)
 
 
 @dataclass
@@ -72,9 +80,9 @@ class Querier:
         sql = self._resolve(text, label)
         try:
             if explain := EXPLAIN.match(sql):
-                yield Plan(run(self.views.connection, explain[0] + self._checked(sql[explain.end() :]))[0][1])
+                yield Plan(run(self.views.connection, explain[0] + self._checked(sql[explain.end() :], text))[0][1])
             else:
-                yield Result(self.views.connection, self._checked(sql))
+                yield Result(self.views.connection, self._checked(sql, text))
         except duckdb.InterruptException:
             raise KeyboardInterrupt from None
         except duckdb.Error as error:
@@ -105,11 +113,23 @@ class Querier:
     def _resolve_name(self, name: str) -> str:
         project = self._load_project()
         if analysis := project.analyses.get(name):
-            return _rendered(project, analysis.text, analysis.label)
+            return self._with_var_by(_rendered(project, analysis.text, analysis.label), project)
         if name in self.views.tables:
             return f"from {quote_name(name)}"
         hint = did_you_mean(name, [*project.analyses, *self.views.tables])
         raise WarehouseError(f"'{name}' is no saved analysis or table.{hint} Run `spanhouse ls` to see them all.")
+
+    def _with_var_by(self, sql: str, project: "Project") -> str:
+        """The var `by` of a saved analysis may name an attribute, which is then a column of `windowed_runs`."""
+        name = str(project.templates.variables.get("by"))
+        if quote_name(name) not in sql or "windowed_runs" not in _words(sql) & self.views.tables.keys():
+            return sql
+        self.views.need(["runs"])
+        names = RunNames(self.views.connection, "runs")
+        value = names.expression(name, "The var `by`")
+        if value == quote_name(name):
+            return sql
+        return f"with windowed_runs as (select *, {value} as {quote_name(name)} from windowed_runs) {as_subquery(sql)}"
 
     def _load_project(self, template: str = "") -> "Project":
         # Imported here so that plain SQL does not wait for Jinja and YAML.
@@ -117,7 +137,7 @@ class Querier:
 
         return load_project(self.settings, self.variables, query=template)
 
-    def _checked(self, sql: str) -> str:
+    def _checked(self, sql: str, typed: str) -> str:
         """SQL that can only read, with the views that it needs in place."""
         try:
             statement = single_read(self.views.connection, sql)
@@ -125,7 +145,10 @@ class Querier:
             raise WarehouseError(f"The query was not run: {error}") from None
         provide_functions(self.views.connection, sql)
         words, tables = _words(sql), self.views.tables
-        self.views.need(tables if words & CATALOG_WORDS else words & tables.keys())
+        reads = tables.keys() if words & CATALOG_WORDS else words & tables.keys()
+        if isinstance(self.views, SlicedViews) and _is_for_each_part(self.views, typed, reads):
+            return self.views.for_each_part(statement, reads)
+        self.views.need(reads)
         return as_subquery(statement)
 
     def _explained(self, sql: str, message: str) -> str:
@@ -143,6 +166,14 @@ class Querier:
                 return f"There is no column '{missing[1]}'.{hint}"
         # Take out the `select * from (` that their SQL was put in, and move the caret below it back by as much.
         return re.sub(r"\n\nLINE 1: select \* from \((.*)\n {15}", r"\n\nLINE 1: \1\n", message)
+
+
+def _is_for_each_part(views: SlicedViews, typed: str, reads: Iterable[str]) -> bool:
+    """A query that does not mention the name that it is split by would otherwise add the parts up, or mix them."""
+    name, words = (views.chosen.by or "").lower(), {word for _, word in tokens(typed)}
+    if not name or words & {name, f"by_{name}", "describe", *CATALOG_WORDS}:
+        return False
+    return any(views.is_narrowed(table) for table in reads)
 
 
 def _rendered(project: "Project", template: str, label: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from spanhouse.db.connections import Connection, run
 from spanhouse.db.quoting import quote_name
 from spanhouse.errors import WarehouseError
+from spanhouse.slicing import WHOLE, Slice
 from spanhouse.store.reading import open_published
 
 
@@ -14,9 +15,9 @@ def published_columns(connection: Connection, table: str) -> dict[str, str]:
     return {name.lower(): kind for name, kind, *_ in run(connection, f"describe {quote_name(table)}")}
 
 
-def open_tables(store: Path, needed: Mapping[str, str]) -> Connection:
+def open_tables(store: Path, needed: Mapping[str, str], chosen: Slice = WHOLE) -> Connection:
     """`needed` gives, for each table, the columns that it must have, with spaces between them."""
-    connection = open_published(store, *needed)
+    connection = open_published(store, *needed, chosen=chosen)
     for table, columns in needed.items():
         present = published_columns(connection, table)
         if missing := [column for column in columns.split() if column not in present]:

@@ -14,7 +14,9 @@ from spanhouse.cli.group import (
     utf8_text,
     vars_option,
 )
+from spanhouse.cli.slice_options import slice_options
 from spanhouse.errors import WarehouseError
+from spanhouse.slicing import Slice
 
 QUERY_FORMATS = ("table", "csv", "json", "markdown", "parquet")
 
@@ -24,6 +26,7 @@ QUERY_FORMATS = ("table", "csv", "json", "markdown", "parquet")
 @click.option("-f", "--file", type=click.File("rb"), help="Read the SQL from a file.")
 @click.option("--format", "form", type=click.Choice(QUERY_FORMATS), help="Default: by --output's ending, else table.")
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to a file.")
+@slice_options
 @vars_option
 @click.option("--unpublished", is_flag=True, help="Read what a failing test held back, and all that is loaded.")
 @limit_options
@@ -33,6 +36,7 @@ def query(
     file: BinaryIO | None,
     form: str | None,
     output: Path | None,
+    chosen: Slice,
     variables: dict[str, Any],
     unpublished: bool,
     threads: int | None,
@@ -45,6 +49,7 @@ def query(
     \b
     Examples:
         spanhouse query "from plan_length_histogram"
+        spanhouse query design_summary --by release --since 7d
         spanhouse query commitment --vars '{seconds: 45}' --format csv
     """
     from spanhouse.answers.query import open_querier
@@ -52,7 +57,7 @@ def query(
 
     if sql and file:
         raise click.UsageError("Give SQL or --file, not both.")
-    querier = open_querier(current_settings(), variables, unpublished, threads, memory_limit)
+    querier = open_querier(current_settings(), variables, chosen, unpublished, threads, memory_limit)
     if file:
         write_answer(querier, _read_sql(file, file.name), form, output, label=file.name)
     elif sql is None and sys.stdin.isatty():

@@ -18,7 +18,9 @@ from spanhouse.output_files import replacing
 from spanhouse.report.marts import SUMMARY, TRENDS, MartReader, Row, UnreadableMartError
 from spanhouse.report.panels import TOPICS, coverage_of, panel_of
 from spanhouse.report.sections import Section, choose_sections
-from spanhouse.store.reading import open_views
+from spanhouse.slicing import WHOLE, Slice
+from spanhouse.store.reading import narrowed, open_views
+from spanhouse.store.sliced_views import PartsAsExperiments
 from spanhouse.store.views import Views
 
 MAX_BYTES = 4_800_000
@@ -32,14 +34,14 @@ TOTALS = """
     count(distinct (workload, experiment)) as sections"""
 
 
-def write_report(store: Path, output: Path, notice: str = "") -> None:
-    page = render_report(store, notice)
+def write_report(store: Path, output: Path, notice: str = "", chosen: Slice = WHOLE) -> None:
+    page = render_report(store, notice, chosen)
     with replacing(output, store) as draft:
         draft.write_bytes(page)
 
 
-def render_report(store: Path, notice: str = "") -> bytes:
-    views = open_views(store)
+def render_report(store: Path, notice: str = "", chosen: Slice = WHOLE) -> bytes:
+    views = narrowed(open_views(store), chosen, PartsAsExperiments)
     with views.connection:
         if "design_summary" not in views.tables:
             raise WarehouseError(f"There is nothing to report on at {store} yet. Run `spanhouse build` first.")
@@ -51,7 +53,14 @@ def render_report(store: Path, notice: str = "") -> bytes:
         [totals] = records(views.connection, f"select {TOTALS} from {summary}")
         findings = read_findings(views, MAX_FINDINGS)
         sections = [_section(number, section) for number, section in enumerate(choose_sections(reader, findings), 1)]
-        context = {"totals": totals, "notice": notice, "days": _days(reader), **_builds(views), **_assets()}
+        context = {
+            "totals": totals,
+            "notice": notice,
+            "slice": str(chosen),
+            "days": _days(reader),
+            **_builds(views),
+            **_assets(),
+        }
     template = _environment().from_string(_own_file("page.html"))
     while True:
         linked = [finding | {"anchor": _anchor(finding, sections)} for finding in findings]

@@ -1,0 +1,182 @@
+"""Presents a store as if it held only the runs of a slice.
+
+A table of facts about traces keeps the rows of those runs. A table that is made from facts, such as a mart, is made
+again from the SQL that the manifest recorded, once for each part of the slice. The connection holds these schemas:
+
+    stored    the tables as they were published
+    slice     which runs were chosen, and the part that each is in
+    part_N    the tables, for the runs of one part
+    main      what the reader sees: the parts together, with a column that tells them apart
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import duckdb
+
+from spanhouse.db.connections import run
+from spanhouse.db.quoting import quote, quote_name
+from spanhouse.db.statements import as_subquery
+from spanhouse.errors import WarehouseError
+from spanhouse.functions.registry import provide_functions
+from spanhouse.slicing import Slice
+from spanhouse.store.chosen_runs import choose_runs
+from spanhouse.store.manifest import Table, Tables
+from spanhouse.store.views import Views
+
+# Made from `runs`, but not to be made again from fewer: a fifth turn would become a first, and a label unmatched.
+LATER_FACTS = {"int_turns", "unmatched_labels"}
+# A label may name its runs by their task, so its own `trace_id` does not say which they are.
+LABELS = {"raw_labels", "stg_labels"}
+# The model that applies `window_days`. A period that the reader names takes its place.
+WINDOW = "int_recent_runs"
+
+
+class SlicedViews(Views):
+    def __init__(self, stored: Views, chosen: Slice) -> None:
+        super().__init__(stored.connection, stored.store, stored.tables)
+        self.stored, self.chosen = stored, chosen
+        self._facts = _sources_of(self.tables, "runs") | LATER_FACTS
+        self._in_parts: set[tuple[int, str]] = set()
+        self._columns: dict[str, list[str]] = {}
+        run(self.connection, "create schema stored")
+        with self._among_stored():
+            self.parts = range(1, choose_runs(stored, chosen) + 1)
+        for part in self.parts:
+            run(self.connection, f"create schema part_{part}")
+
+    def create(self, name: str, table: Table) -> None:
+        run(self.connection, f"create or replace view {quote_name(name)} as {self.definition(name)}")
+        self.created.add(name)
+
+    def definition(self, name: str) -> str:
+        """SQL for what the reader sees of a table."""
+        if not self.is_narrowed(name):
+            return f"from {self._stored(name)}"
+        if not self.chosen.by:
+            return f"from {self._in_part(1, name)}"
+        if self.is_remade(name):
+            return self._united({part: f"from {self._in_part(part, name)}" for part in self.parts}, self.heading(name))
+        return f"""select {self._labelled("chosen.value", self._columns_of(name))}
+            from {self._stored(name)} as own inner join slice.runs as chosen on own.trace_id = chosen.trace_id"""
+
+    def heading(self, name: str) -> str:
+        """SQL for a table's stored columns, with no rows."""
+        return f"from {self._stored(name)} limit 0"
+
+    def for_each_part(self, sql: str, reads: Iterable[str]) -> str:
+        """One query that gives the rows of `sql` for each part in turn."""
+        reads = list(reads)
+        heading = f"{_reading({name: self._stored(name) for name in reads}, sql)} limit 0"
+        return self._united({part: self._over_part(part, sql, reads) for part in self.parts}, heading)
+
+    def with_label(self, heading: str) -> str:
+        """A query with no rows, and the column that tells the parts apart as well."""
+        return self._united({}, heading) if self.chosen.by else heading
+
+    def is_narrowed(self, name: str) -> bool:
+        return self._is_filtered(name) or self.is_remade(name)
+
+    def is_remade(self, name: str) -> bool:
+        if name in self._facts or self._is_filtered(name):
+            return False
+        return any(self.is_narrowed(read) for read in self.tables[name].reads)
+
+    def _is_filtered(self, name: str) -> bool:
+        table = self.tables[name]
+        is_fact = name in self._facts or table.kind in ("source", "per_trace") or "holds_text" in table.tags
+        return is_fact and name not in LABELS and "trace_id" in self._columns_of(name)
+
+    def _united(self, queries: dict[int, str], heading: str) -> str:
+        columns = [name.lower() for name, *_ in run(self.connection, f"describe {heading}")]
+        # The heading gives the columns even where no run was chosen.
+        return " union all by name ".join(
+            f"(select {self._labelled(f'(select value from slice.parts where part = {part})', columns)} "
+            f"from ({query}\n) as own)"
+            for part, query in {0: heading, **queries}.items()
+        )
+
+    def _labelled(self, value: str, columns: list[str]) -> str:
+        """The columns of the table `own`, and the value that its rows were split by."""
+        name = str(self.chosen.by)
+        if name.lower() not in columns:
+            return f"{value} as {quote_name(name)}, own.*"
+        if set(columns) >= set(self._columns_of("runs")):
+            return "own.*"
+        # A mart's `model` or `stage` need not mean what a run's attribute of that name does.
+        return f"{value} as {quote_name(f'by_{name}')}, own.*"
+
+    def _in_part(self, part: int, name: str) -> str:
+        """The name in SQL of a table as one part sees it."""
+        if not self.is_narrowed(name):
+            return self._stored(name)
+        qualified = f"part_{part}.{quote_name(name)}"
+        if (part, name) in self._in_parts:
+            return qualified
+        table = self.tables[name]
+        if self._is_filtered(name):
+            sql = f"from {self._stored(name)} semi join (from slice.runs where part = {part}) using (trace_id)"
+        elif name == WINDOW and (self.chosen.since or self.chosen.until):
+            sql = f"from {self._in_part(part, 'runs')}"
+        else:
+            provide_functions(self.connection, table.sql)
+            sql = self._over_part(part, table.sql, table.reads)
+        kind = "table" if self.is_remade(name) and table.kind == "table" else "view"
+        try:
+            run(self.connection, f"create or replace {kind} {qualified} as {sql}")
+        except duckdb.InterruptException:
+            raise KeyboardInterrupt from None
+        except duckdb.Error as error:
+            reason = str(error).splitlines()[0]
+            raise WarehouseError(f"'{name}' could not be made for the runs {self.chosen}: {reason}") from None
+        self._in_parts.add((part, name))
+        return qualified
+
+    def _over_part(self, part: int, sql: str, reads: Iterable[str]) -> str:
+        return _reading({name: self._in_part(part, name) for name in reads}, sql)
+
+    def _stored(self, name: str) -> str:
+        if name not in self.stored.created:
+            with self._among_stored():
+                self.stored.need([name])
+        return f"stored.{quote_name(name)}"
+
+    def _columns_of(self, name: str) -> list[str]:
+        if name not in self._columns:
+            described = run(self.connection, f"describe {self._stored(name)}")
+            self._columns[name] = [column.lower() for column, *_ in described]
+        return self._columns[name]
+
+    @contextmanager
+    def _among_stored(self) -> Iterator[None]:
+        """A view finds the tables that it reads in the schema that it was made in."""
+        run(self.connection, "use stored")
+        try:
+            yield
+        finally:
+            run(self.connection, "use main")
+
+
+class PartsAsExperiments(SlicedViews):
+    """For a reader that lays out each experiment apart: `production` becomes `production, tenant = acme`."""
+
+    def _labelled(self, value: str, columns: list[str]) -> str:
+        if "experiment" not in columns:
+            return super()._labelled(value, columns)
+        label = f"coalesce({quote(f'{self.chosen.by} = ')} || {value}::varchar, {quote(f'no {self.chosen.by}')})"
+        return f"own.* replace (concat_ws(', ', own.experiment, {label}) as experiment)"
+
+
+def _sources_of(tables: Tables, name: str) -> set[str]:
+    """A table, and all that it is made from."""
+    found = {name}
+    for other, table in reversed(tables.items()):
+        if other in found:
+            found.update(table.reads)
+    return found
+
+
+def _reading(tables: dict[str, str], sql: str) -> str:
+    """The query, with each of these names standing for another table."""
+    definitions = ", ".join(f"{quote_name(name)} as not materialized (from {other})" for name, other in tables.items())
+    return f"with {definitions} {as_subquery(sql)}" if tables else as_subquery(sql)
