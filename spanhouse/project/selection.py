@@ -13,6 +13,7 @@ from spanhouse.project.templates import SOURCES
 
 TERM = re.compile(r"(?:(?P<up>\d*)\+)?(?:(?P<method>[\w.]+):)?(?P<value>.+?)(?:\+(?P<down>\d*))?")
 METHODS = ("tag", "path", "source", "test_type", "config.materialized")
+TEST_TYPES = ("data", "generic", "singular", "unit", "decision", "freshness")
 
 # Tests and tables have separate names, so a node is the pair.
 Node = tuple[str, str]
@@ -44,6 +45,10 @@ def _term(project: Project, term: str) -> set[Node]:
     if not parts or parts["method"] not in (None, *METHODS):
         raise WarehouseError(f"'{term}' is not a selector. Use a name or a path, or {':, '.join(METHODS)}:.")
     method, value = parts["method"], parts["value"]
+    if method == "test_type" and value not in TEST_TYPES:
+        raise WarehouseError(
+            f"'{term}' is not a type of test.{did_you_mean(value, TEST_TYPES)} Choose from: {', '.join(TEST_TYPES)}."
+        )
     tests: list[DataTest | UnitTest] = [*project.tests, *project.unit_tests]
     tables = {model.name for model in project.models.values() if _matches(model, method, value)}
     tables |= {table for name, table in SOURCES.items() if _matches_source(name, method, value)}
@@ -70,8 +75,7 @@ def _matches(node: Model | DataTest | UnitTest, method: str | None, value: str) 
     if method == "tag":
         return value in node.tags
     if method == "test_type":
-        kind = "unit" if isinstance(node, UnitTest) else node.kind if isinstance(node, DataTest) else None
-        return kind == value
+        return value in _test_types(node)
     if method == "config.materialized":
         return isinstance(node, Model) and node.kind == value
     if method is None and fnmatch(node.name.lower(), value.lower()):
@@ -81,6 +85,16 @@ def _matches(node: Model | DataTest | UnitTest, method: str | None, value: str) 
     path, wanted = PurePosixPath(node.file.relative_path), PurePosixPath(value)
     is_folder_name = method is None and isinstance(node, Model) and value in path.parts[1:]
     return path.is_relative_to(wanted) or fnmatch(str(path), str(wanted)) or is_folder_name
+
+
+def _test_types(node: Model | DataTest | UnitTest) -> tuple[str, ...]:
+    if isinstance(node, Model):
+        return ()
+    if isinstance(node, UnitTest):
+        return ("unit",)
+    if node.kind == "data":
+        return ("data", "singular" if node.file else "generic")
+    return (node.kind,)
 
 
 def _follow(names: set[str], depth: str | None, neighbours: Callable[[str], list[str]]) -> set[str]:

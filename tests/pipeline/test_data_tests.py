@@ -49,6 +49,16 @@ def test_every_kind_of_test_has_dbts_meaning(parity):
     } == EXPECTED
 
 
+def test_generic_and_singular_tests_are_selected_by_type(parity):
+    def selected(kind):
+        selectors = [f"{model},test_type:{kind}" for model in OURS[1].split()]
+        return {test["test"] for test in parity.json("test", "--select", " ".join(selectors), status=1)}
+
+    assert selected("singular") == {"singular_fails", "singular_warns", "singular_passes"}
+    assert selected("generic") == {name for name in EXPECTED if not name.startswith(("singular", "unit"))}
+    assert "Did you mean 'generic'" in parity.run("test", "--select", "test_type:generc", status=2).stderr
+
+
 def test_a_failure_shows_rows_and_a_command_that_finds_them_all(parity):
     lines = parity.run("test", "--select", "values_fail", status=1).stdout.splitlines()
     assert lines[0].endswith("): 2 rows")
