@@ -67,19 +67,32 @@ task_classes as (
     group by all
 ),
 
+scored as (
+    -- An evaluation is scored as a whole. Production may score only a sample, so there it goes task by task.
+    select distinct workload, experiment, if(experiment = 'production', task_id, '') as scored_task
+    from runs
+    where score is not null
+),
+
 instrumented as (
     select workload, experiment, design from runs group by all having bool_or(has_calls)
 ),
 
 classed as (
     select
-        runs.*,
+        -- Nothing scores a crash. Left unknown, it would drop out of the mean and flatter its design.
+        runs.* replace (
+            coalesce(score, if(outcome in ('failed', 'halted') and scored_task is not null, 0, null)) as score
+        ),
         coalesce(runs.class, task_classes.task_class, runs.own_class) as task_class,
         -- A whole run with no call cost nothing, if its design's calls are traced at all. Otherwise we cannot tell.
         if(not has_calls and has_root and instrumented.design is not null, 0, null) as zero_if_no_calls
     from runs
     left join task_classes using (workload, experiment, task_id)
     left join instrumented using (workload, experiment, design)
+    left join scored
+        on (scored.workload, scored.experiment) = (runs.workload, runs.experiment)
+            and scored_task = if(runs.experiment = 'production', runs.task_id, '')
 )
 
 select

@@ -14,6 +14,9 @@ models:
         data_tests:
           - accepted_values: {values: [completed, failed, halted, paused]}
       - name: score
+        description: >
+          From 0 to 1: a label, `run.score`, or an evaluation. In a scored experiment, 0 for a run that failed or
+          halted without one.
         data_tests:
           - accepted_range: {min_value: 0, max_value: 1}
       - name: factors
@@ -130,3 +133,32 @@ unit_tests:
         trace_id,input_tokens,cost_usd,task_class,succeeded
         planned,30,,3+,false
         fused,5,2,3+,true
+
+  - name: a_crash_scores_0_where_runs_are_scored
+    description: >
+      A completed run may yet be scored, and nothing in the second experiment is. In production, a crash scores 0 only
+      on a task that has a score.
+    model: runs
+    given:
+      - input: ref('int_traces')
+        rows:
+          - {trace_id: scored, inferred_outcome: completed, has_sign_of_agent: true, spans: 1, facts: {experiment: e, score: 1}}
+          - {trace_id: crashed, inferred_outcome: failed, has_sign_of_agent: true, spans: 1, facts: {experiment: e}}
+          - {trace_id: halted, has_sign_of_agent: true, spans: 1, facts: {experiment: e, outcome: halted}}
+          - {trace_id: waiting, inferred_outcome: completed, has_sign_of_agent: true, spans: 1, facts: {experiment: e}}
+          - {trace_id: elsewhere, inferred_outcome: failed, has_sign_of_agent: true, spans: 1, facts: {experiment: f}}
+          - {trace_id: live, inferred_outcome: completed, has_sign_of_agent: true, spans: 1, facts: {task_id: x, score: 1}}
+          - {trace_id: shadow, inferred_outcome: failed, has_sign_of_agent: true, spans: 1, facts: {task_id: x}}
+          - {trace_id: unsampled, inferred_outcome: failed, has_sign_of_agent: true, spans: 1, facts: {task_id: y}}
+    expect:
+      format: csv
+      rows: |
+        trace_id,score
+        scored,1
+        crashed,0
+        halted,0
+        waiting,
+        elsewhere,
+        live,1
+        shadow,0
+        unsampled,
