@@ -3,7 +3,10 @@
 Each command imports what it needs when it runs, so that `--help` stays quick.
 """
 
+import atexit
+import gc
 import io
+import os
 import sys
 
 from spanhouse.cli import compare, coverage, explore, maintain, nightly, query, report, start, trace
@@ -21,7 +24,12 @@ class _WithoutPandas:
 
 
 def main() -> None:
+    # Start-up makes many objects and little garbage, and no command does linear algebra.
+    gc.set_threshold(100_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.meta_path.insert(0, _WithoutPandas())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # Python would look through every object for garbage on its way out.
+    atexit.register(gc.freeze)
     cli(prog_name="spanhouse")

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 
 from spanhouse.db.connections import Connection, run
 from spanhouse.db.quoting import quote
@@ -38,6 +39,7 @@ def changing_function(sql: str) -> str | None:
     return found[0] if found else None
 
 
+@lru_cache(maxsize=1024)
 def is_volatile(sql: str) -> bool:
     without_comments = _STRING_OR_COMMENT.sub(lambda found: found[1] or " ", sql)
     return bool(changing_function(sql) or _FILE.search(without_comments))

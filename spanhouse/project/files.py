@@ -8,6 +8,7 @@ from pathlib import Path
 from spanhouse.errors import WarehouseError
 
 BUILT_IN_PACKAGES = {"models": "models", "macros": "macros", "sql": "sql", "tests": "data_tests"}
+BUILT_IN_LABEL = "(built-in)"
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def by_name(files: list[ProjectFile]) -> dict[str, ProjectFile]:
 
 
 def _read(path: Path, relative_path: str, is_built_in: bool) -> ProjectFile:
-    label = f"(built-in) {relative_path}" if is_built_in else os.path.relpath(path)
+    label = f"{BUILT_IN_LABEL} {relative_path}" if is_built_in else os.path.relpath(path)
     try:
         return ProjectFile(path, relative_path, is_built_in, label, path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:

@@ -9,7 +9,6 @@ from typing import Any
 
 import duckdb
 
-from spanhouse.db.connections import Connection, open_connection
 from spanhouse.db.statements import single_read, tables_named
 from spanhouse.errors import BuildError, WarehouseError
 from spanhouse.functions.registry import functions_called
@@ -60,13 +59,12 @@ def load_project(
         for name, file in model_files.items()
     }
     tables = {*models, *SOURCES.values()}
-    with open_connection() as connection:
-        for model in models.values():
-            if model.kind != "seed" and not model.file.is_built_in:
-                model.sql = _checked(connection, model.file, model.sql, model.reads, tables)
-        for test in properties.tests.values():
-            if test.file and not test.file.is_built_in:
-                test.sql = _checked(connection, test.file, test.sql, test.reads, tables)
+    for model in models.values():
+        if model.kind != "seed" and not model.file.is_built_in:
+            model.sql = _checked(model.file, model.sql, model.reads, tables)
+    for test in properties.tests.values():
+        if test.file and not test.file.is_built_in:
+            test.sql = _checked(test.file, test.sql, test.reads, tables)
 
     tests = list(properties.tests.values())
     project = Project(
@@ -102,10 +100,10 @@ def _model(
     )
 
 
-def _checked(connection: Connection, file: ProjectFile, sql: str, reads: list[str], tables: Collection[str]) -> str:
+def _checked(file: ProjectFile, sql: str, reads: list[str], tables: Collection[str]) -> str:
     """One SELECT. A table that it names without ref() is added to `reads`, or it would be built out of order."""
     try:
-        statement = single_read(connection, sql)
+        statement = single_read(duckdb.default_connection(), sql)
     except duckdb.Error as error:
         raise BuildError(explain(error, sql, file)) from None
     except WarehouseError as error:

@@ -14,7 +14,8 @@ import jinja2
 from spanhouse.db.quoting import quote, quote_name
 from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.ingest import vocabulary
-from spanhouse.project.files import ProjectFile
+from spanhouse.project.files import BUILT_IN_LABEL, ProjectFile
+from spanhouse.project.template_cache import compile_built_in
 from spanhouse.seeds import seed_rows
 from spanhouse.settings import MEDIA_KINDS, TOKEN_KINDS, Settings
 
@@ -109,7 +110,7 @@ class Templates:
             raise WarehouseError(f"{error.filename or place}:{error.lineno}: {error.message}") from None
         except (WarehouseError, jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in self._labels]
-            own = [frame for frame in frames if not frame.filename.startswith("(built-in)")] or frames
+            own = [frame for frame in frames if not frame.filename.startswith(BUILT_IN_LABEL)] or frames
             where = f"{own[-1].filename}:{own[-1].lineno}" if own and not re.search(r":\d+$", place) else place
             undefined = re.fullmatch(r"'(\w+)' is undefined", str(error))
             hint = did_you_mean(undefined[1], self._environment.globals) if undefined else ""
@@ -135,6 +136,9 @@ class Templates:
         """A value from YAML, where dbt takes `ref('x')` with or without braces."""
         if isinstance(value, list):
             return [self.evaluate(item) for item in value]
+        if isinstance(value, str) and (plain := re.fullmatch(r"ref\('(\w+)'\)", value)):
+            # There are hundreds of these, and Jinja would compile each.
+            return self._ref(plain[1])
         if isinstance(value, str) and re.fullmatch(r"\s*(ref|source|var)\s*\(.*\)\s*", value):
             return self._expression(value)()
         if isinstance(value, str) and "{{" in value:
@@ -143,7 +147,10 @@ class Templates:
 
     def _compile(self, text: str, label: str) -> jinja2.Template:
         self._labels.add(label)
-        code = self._environment.compile(text, label, label)
+        if label.startswith(BUILT_IN_LABEL):
+            code = compile_built_in(self._environment, text, label)
+        else:
+            code = self._environment.compile(text, label, label)
         return jinja2.Template.from_code(self._environment, code, self._environment.make_globals(None))
 
     def _call_macro(self, name: str, /, *args: Any, **kwargs: Any) -> str:
