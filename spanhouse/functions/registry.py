@@ -1,8 +1,12 @@
 """The one list of the SQL functions that are written in Python."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
+from threading import Lock
+
+import duckdb
 
 from spanhouse import __version__
 from spanhouse.db.connections import Connection, run
@@ -25,12 +29,16 @@ FUNCTIONS = (
     Function("say_usd", "sentences"),
     Function("say_name", "sentences"),
 )
-_CALL = re.compile(rf"""\b({"|".join(function.name for function in FUNCTIONS)})"?\s*\(""", re.IGNORECASE)
+_REGISTERING = Lock()
 
 
 def functions_called(sql: str) -> list[Function]:
-    names = {name.lower() for name in _CALL.findall(sql)}
-    return [function for function in FUNCTIONS if function.name in names]
+    lowered = sql.lower()
+    return [
+        function
+        for function in FUNCTIONS
+        if function.name in lowered and re.search(rf'\b{function.name}"?\s*\(', lowered)
+    ]
 
 
 def functions_version(sql: str) -> list[str]:
@@ -49,5 +57,8 @@ def provide_functions(connection: Connection, sql: str) -> None:
         # Listing DuckDB's own functions to see what is there would take longer than most models do.
         [(is_new,)] = run(connection, f"select getvariable('has_{module}') is null")
         if is_new:
-            import_module(f"{__package__}.{module}").register(connection)
+            register = import_module(f"{__package__}.{module}").register
+            # Another session of the same database may have been first.
+            with _REGISTERING, suppress(duckdb.CatalogException):
+                register(connection)
             run(connection, f"set variable has_{module} = true")

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from spanhouse.db.connections import Connection
+from spanhouse.db.sessions import side_by_side
 from spanhouse.errors import BuildError
 from spanhouse.pipeline.checks.data_tests import judge, run_data_test
 from spanhouse.pipeline.checks.results import TestResult
@@ -18,6 +20,7 @@ from spanhouse.progress import Progress, ignore_progress
 from spanhouse.project.execution import blaming
 from spanhouse.project.graph import Project
 from spanhouse.project.loader import load_project
+from spanhouse.project.nodes import DataTest
 from spanhouse.project.selection import select
 from spanhouse.project.templates import SOURCES
 from spanhouse.settings import Settings
@@ -109,7 +112,7 @@ def _run_and_test(runner: Runner, summary: BuildSummary, full_refresh: bool) -> 
     # A view whose inputs were rebuilt around it may no longer hold.
     for name in runner.stale.intersection(runner.tables):
         with blaming(f"The view '{name}', which was not selected", ""):
-            runner.views.need([name])
+            runner.views[runner.writer.connection].need([name])
     manifest.published, summary.status = runner.tables, "published"
     summary.unmatched_labels = runner.tables.get("unmatched_labels", Table("table")).rows
     manifest.passed_tests = [key for key, result in results.items() if result.status == "pass"]
@@ -117,23 +120,36 @@ def _run_and_test(runner: Runner, summary: BuildSummary, full_refresh: bool) -> 
 
 def _test(runner: Runner, passed_before: set[str]) -> Iterator[tuple[str, TestResult]]:
     """Each result with its fingerprint. A test that passed on the same rows is not run again."""
-    project, writer = runner.project, runner.writer
-    for done, test in enumerate(runner.selection.tests):
-        runner.progress("Testing", done, len(runner.selection.tests))
-        sql, reads = project.inlined(test.sql, test.reads)
-        if project.runs_in_slices(test):
-            if test.name in runner.slice_failures:
-                yield test.name, judge(writer.connection, test, runner.slice_failures[test.name])
-        # A test that compares a fresh table with one left stale would fail for no fault of either.
-        elif all(read in runner.tables for read in reads) and not (len(reads) > 1 and runner.stale.intersection(reads)):
-            key = fingerprints.digest(test, fingerprints.of_query(sql, reads, runner.tables, writer.clock))
-            is_known = key in passed_before
-            yield key, judge(writer.connection, test, 0) if is_known else run_data_test(runner.views, project, test)
+    tests = {test.name: test for test in runner.selection.tests}
+
+    def check(session: Connection, name: str) -> tuple[str, TestResult] | None:
+        return _test_data(runner, session, tests[name], passed_before)
+
+    outcomes = dict.fromkeys(tests)
+    for done, (name, outcome) in enumerate(side_by_side(runner.sessions, dict.fromkeys(tests, ()), check), 1):
+        outcomes[name] = outcome
+        runner.progress("Testing", done, len(tests))
+    yield from filter(None, outcomes.values())
     if unit_tests := [test for test in runner.selection.unit_tests if not test.is_built_in]:
         from spanhouse.pipeline.checks.unit_tests import run_unit_tests
 
-        for result in run_unit_tests(project, unit_tests):
+        for result in run_unit_tests(runner.project, unit_tests):
             yield result.place, result
+
+
+def _test_data(
+    runner: Runner, session: Connection, test: DataTest, passed_before: set[str]
+) -> tuple[str, TestResult] | None:
+    project = runner.project
+    if project.runs_in_slices(test):
+        failures = runner.slice_failures.get(test.name)
+        return None if failures is None else (test.name, judge(session, test, failures))
+    sql, reads = project.inlined(test.sql, test.reads)
+    # A test that compares a fresh table with one left stale would fail for no fault of either.
+    if any(read not in runner.tables for read in reads) or (len(reads) > 1 and runner.stale.intersection(reads)):
+        return None
+    key = fingerprints.digest(test, fingerprints.of_query(sql, reads, runner.tables, runner.writer.clock))
+    return key, judge(session, test, 0) if key in passed_before else run_data_test(runner.views[session], project, test)
 
 
 def _record(writer: Writer, summary: BuildSummary) -> None:

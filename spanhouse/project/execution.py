@@ -25,11 +25,12 @@ def blaming(origin: ProjectFile | str, sql: str) -> Iterator[None]:
         raise BuildError(explain(error, sql, origin)) from None
 
 
-def compute(connection: Connection, name: str, sql: str, origin: ProjectFile | str) -> None:
-    """Make a temporary table of a model."""
+def compute(connection: Connection, name: str, sql: str, origin: ProjectFile | str, is_shared: bool = False) -> None:
+    """Make a table of a model. It is temporary, unless other sessions are to read it."""
     provide_functions(connection, sql)
+    kind = "table" if is_shared else "temporary table"
     with blaming(origin, sql):
-        run(connection, f"create or replace temporary table {quote_name(name)} as {as_subquery(sql)}")
+        run(connection, f"create or replace {kind} {quote_name(name)} as {as_subquery(sql)}")
 
 
 def count_failures(connection: Connection, test: DataTest, sql: str) -> int:

@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from spanhouse.db.connections import run
 from spanhouse.pipeline.run.slices import SliceJob, SliceResult, run_slice
@@ -92,7 +93,7 @@ def _plan_slices(writer: Writer, workers: Workers, watermark: int, most_bytes: i
                 )::bigint as slices
             from touched
         )
-        select trace_id, ((sum(bytes) over (order by position) - bytes) * slices // total)::bigint as slice
+        select trace_id, bytes, ((sum(bytes) over (order by position) - bytes) * slices // total)::bigint as slice
         from touched, sizing
         order by slice
         """,
@@ -113,5 +114,9 @@ def _jobs(writer: Writer, template: SliceJob) -> Iterator[SliceJob]:
             table: [stretch for stretch in stretches if Path(stretch[0]).parent.name == table] or nothing
             for table, nothing in template.raw.items()
         }
-        trace_ids = writer.connection.sql(f"select trace_id from slices where slice = {number}").to_arrow_table()
-        yield replace(template, trace_ids=trace_ids["trace_id"].combine_chunks(), raw=raw)
+        traces = writer.connection.sql(
+            f"select trace_id, bytes::bigint as bytes from slices where slice = {number}"
+        ).to_arrow_table()
+        yield replace(
+            template, trace_ids=traces["trace_id"].combine_chunks(), raw=raw, bytes=pc.sum(traces["bytes"]).as_py()
+        )

@@ -4,16 +4,18 @@ import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
-from spanhouse.db.connections import run
+from spanhouse.db.connections import Connection, run
 from spanhouse.db.quoting import quote_name
+from spanhouse.db.sessions import open_sessions, side_by_side
 from spanhouse.db.volatility import freeze_clock
 from spanhouse.pipeline.run import fingerprints
+from spanhouse.pipeline.run.shared_views import shared_views
 from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.progress import Progress
 from spanhouse.project.execution import blaming, compute
 from spanhouse.project.files import ProjectFile
 from spanhouse.project.graph import Project
-from spanhouse.project.nodes import Model
+from spanhouse.project.nodes import TRACED_SOURCES, Model
 from spanhouse.project.selection import Selection
 from spanhouse.project.templates import SOURCES
 from spanhouse.store.files import save
@@ -38,30 +40,25 @@ class Runner:
     slice_failures: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
-        self.views = Views(self.writer.connection, self.writer.store, self.tables)
+        writer = self.writer
+        raw_bytes = sum(file.bytes for table in TRACED_SOURCES for file in writer.manifest.ingested[table].files)
+        self.sessions = open_sessions(writer.connection, writer.limits, raw_bytes)
+        self.views = shared_views(self.sessions, writer.store, self.tables)
+        for session in self.sessions:
+            freeze_clock(session, writer.clock)
 
     def run(self) -> None:
-        freeze_clock(self.writer.connection, self.writer.clock)
         ingested = self.writer.manifest.ingested
         self.tables.update({name: ingested[name] for name in (*SOURCES.values(), INDEX)})
         wanted, definitions = self._wanted(), fingerprints.of_definitions(self.project, self.writer.clock)
         stored = [model for model in self.project.models.values() if model.kind != "ephemeral"]
         models = [model for model in stored if model.name in wanted or model.name in self.reusable]
-        for model in models:
-            if model.kind == "seed":
-                self._update(model, Table("seed", fingerprint=definitions[model.name]), model.name in wanted)
+        self._update_each([model for model in models if model.kind == "seed"], wanted, definitions)
         self._update_per_trace([model for model in models if model.kind == "per_trace"], wanted, definitions)
-        across_traces = [model for model in models if model.kind in ("table", "view")]
-        for done, model in enumerate(across_traces):
-            sql, reads = self.project.inlined(model.sql, model.reads)
-            is_ready = all(read in self.tables for read in reads)
-            fingerprint = fingerprints.of_query(sql, reads, self.tables, self.writer.clock) if is_ready else ""
-            self._update(model, Table(model.kind, (), sql, tuple(reads), fingerprint), model.name in wanted)
-            if self.stale.intersection(reads):
-                self.stale.add(model.name)
-            self.progress("Building tables", done + 1, len(across_traces))
+        self._update_each([model for model in models if model.kind in ("table", "view")], wanted, definitions)
+        # Models finish in any order, and are recorded in the project's.
         for model in models:
-            self.tables[model.name] = replace(self.tables[model.name], tags=tuple(model.tags))
+            self.tables[model.name] = replace(self.tables.pop(model.name), tags=tuple(model.tags))
 
     def _wanted(self) -> set[str]:
         """The selection, and what it cannot be built without."""
@@ -81,7 +78,26 @@ class Runner:
         ]
         return wanted | {model.name for model in self.project.upstream(sliced) if model.kind == "seed"}
 
-    def _update(self, model: Model, planned: Table, is_wanted: bool) -> None:
+    def _update_each(self, models: list[Model], wanted: set[str], definitions: dict[str, str]) -> None:
+        queries = {model.name: self.project.inlined(model.sql, model.reads) for model in models}
+
+        def update(session: Connection, name: str) -> None:
+            model, (sql, reads) = self.project.models[name], queries[name]
+            if model.kind == "seed":
+                planned = Table("seed", fingerprint=definitions[name])
+            else:
+                is_ready = all(read in self.tables for read in reads)
+                fingerprint = fingerprints.of_query(sql, reads, self.tables, self.writer.clock) if is_ready else ""
+                planned = Table(model.kind, (), sql, tuple(reads), fingerprint)
+            self._update(self.views[session], model, planned, name in wanted)
+            if self.stale.intersection(reads):
+                self.stale.add(name)
+
+        needs = {name: reads for name, (_, reads) in queries.items()}
+        for done, _ in enumerate(side_by_side(self.sessions, needs, update), 1):
+            self.progress("Building tables", done, len(models))
+
+    def _update(self, views: Views, model: Model, planned: Table, is_wanted: bool) -> None:
         old = self.reusable.get(model.name)
         if old and old.fingerprint == planned.fingerprint:
             self.tables[model.name] = old
@@ -90,7 +106,7 @@ class Runner:
             self.tables[model.name] = old
         else:
             began = time.perf_counter()
-            self.tables[model.name] = materialize(self.views, model.name, planned, model.file, planned.sql or model.sql)
+            self.tables[model.name] = materialize(views, model.name, planned, model.file, planned.sql or model.sql)
             self.seconds[model.name] = time.perf_counter() - began
 
     def _update_per_trace(self, models: list[Model], wanted: set[str], definitions: dict[str, str]) -> None:

@@ -1,13 +1,16 @@
 """The task that runs the per_trace models on one slice of traces, here or on a cluster."""
 
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Lock
 
 import pyarrow as pa
 
 from spanhouse.db.connections import Connection, Limits, open_connection, run
 from spanhouse.db.quoting import quote_name, read_parquet
+from spanhouse.db.sessions import open_sessions, side_by_side
 from spanhouse.errors import BuildError
 from spanhouse.project.execution import compute, count_failures
 from spanhouse.project.nodes import DataTest, Model
@@ -30,6 +33,8 @@ class SliceJob:
     stored: set[str]
     # Tests of ephemeral models, whose rows exist nowhere else.
     tests: list[DataTest]
+    # About how much memory the raw rows take.
+    bytes: int = 0
 
 
 @dataclass
@@ -40,30 +45,53 @@ class SliceResult:
 
 
 def run_slice(job: SliceJob, limits: Limits) -> SliceResult:
-    result = SliceResult()
     with open_connection(limits) as connection:
         # A per_trace model's rows have no order to keep, and keeping one costs memory.
         run(connection, "set preserve_insertion_order = false")
-        connection.register("slice_traces", pa.table({"trace_id": job.trace_ids}))
+        connection.from_arrow(pa.table({"trace_id": job.trace_ids})).create("slice_traces")
         for table, stretches in job.raw.items():
-            run(connection, f"create temporary table {table} as {_rows_of_slice(job.store, stretches)}")
+            run(connection, f"create table {table} as {_rows_of_slice(job.store, stretches)}")
         Views(connection, job.store, job.seeds).need(job.seeds)
-        tests = list(job.tests)
-        for position, model in enumerate(job.models, 1):
-            began = time.perf_counter()
-            compute(connection, model.name, model.sql, model.file)
-            if model.name in job.stored:
-                _check_trace_ids(connection, model)
-                result.files[model.name] = save(connection, job.store, model.name)
-            result.seconds[model.name] = time.perf_counter() - began
-            for test in [test for test in tests if result.seconds.keys() >= set(test.reads)]:
-                result.failures[test.name] = count_failures(connection, test, test.sql)
-                tests.remove(test)
-            # What nothing more will read is dropped, so that prompts are not held several times over.
-            readers: list[Model | DataTest] = [*job.models[position:], *tests]
-            for table in {model.name, *model.reads}.difference(job.seeds, *(reader.reads for reader in readers)):
-                run(connection, f"drop table if exists {quote_name(table)}")
-    return result
+        work = _Work(job)
+        needs = {model.name: model.reads for model in job.models}
+        for _ in side_by_side(open_sessions(connection, limits, job.bytes), needs, work.run_model):
+            pass
+    return work.result
+
+
+class _Work:
+    """A slice under way, in one session or several."""
+
+    def __init__(self, job: SliceJob) -> None:
+        self.job, self.result = job, SliceResult()
+        self.models = {model.name: model for model in job.models}
+        self.waiting_tests = list(job.tests)
+        # How many models and tests have yet to read each table. A model counts as its own reader while it is saved.
+        readers: list[Model | DataTest] = [*job.models, *job.tests]
+        self.readers = Counter([*self.models, *(read for reader in readers for read in reader.reads)])
+        self.lock = Lock()
+
+    def run_model(self, session: Connection, name: str) -> None:
+        model, began = self.models[name], time.perf_counter()
+        compute(session, name, model.sql, model.file, is_shared=True)
+        if name in self.job.stored:
+            _check_trace_ids(session, model)
+            self.result.files[name] = save(session, self.job.store, name)
+        with self.lock:
+            self.result.seconds[name] = time.perf_counter() - began
+            tests = [test for test in self.waiting_tests if self.result.seconds.keys() >= set(test.reads)]
+            self.waiting_tests = [test for test in self.waiting_tests if test not in tests]
+        for test in tests:
+            self.result.failures[test.name] = count_failures(session, test, test.sql)
+        self._release(session, [name, *model.reads, *(read for test in tests for read in test.reads)])
+
+    def _release(self, session: Connection, tables: list[str]) -> None:
+        """What nothing more will read is dropped, so that prompts are not held several times over."""
+        with self.lock:
+            self.readers.subtract(tables)
+            unread = {table for table in tables if not self.readers[table] and table not in self.job.seeds}
+        for table in unread:
+            run(session, f"drop table {quote_name(table)}")
 
 
 def _rows_of_slice(store: Path, stretches: list[Stretch]) -> str:
