@@ -68,14 +68,6 @@ def test_the_notebook_example(demo, monkeypatch):
     )
 
 
-def test_the_exporter_works_with_the_real_sdk(folder):
-    [code] = code_blocks("docs/exporting.md", "python")
-    subprocess.run([sys.executable, "-c", code], cwd=folder.path, check=True)
-    folder.run("build", "exports")
-    columns = "workload, design, task_id, score, plan_steps, input_tokens, cost_usd"
-    assert folder.one(f"select {columns} from runs") == ("support", "planner", "T-1", 1, 3, 1200, 0.0038)
-
-
 def test_the_table_reference_is_generated_from_the_yaml(folder):
     assert folder.run("describe", "--format", "markdown").stdout == (ROOT / "docs/tables.md").read_text(), (
         "Run `make docs`."

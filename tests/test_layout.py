@@ -20,7 +20,7 @@ MODEL_FOLDERS = [
 PACKAGES = [
     *("ingest", "", "db", "functions", "store", "project"),
     *("pipeline.workers", "pipeline.load", "pipeline.run", "pipeline.checks", "pipeline.lifecycle", "pipeline"),
-    *("answers", "report", "demo", "cli"),
+    *("record", "answers", "report", "demo", "cli"),
 ]
 ENTRY_POINTS = {"spanhouse", "spanhouse.__main__"}
 

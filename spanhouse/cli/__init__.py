@@ -9,10 +9,23 @@ import io
 import os
 import sys
 
-from spanhouse.cli import compare, coverage, explore, maintain, nightly, query, report, start, trace
+from spanhouse.cli import compare, coverage, explore, maintain, nightly, query, record, report, start, trace
 from spanhouse.cli.group import cli
 
-__all__ = ["cli", "compare", "coverage", "explore", "main", "maintain", "nightly", "query", "report", "start", "trace"]
+__all__ = [
+    "cli",
+    "compare",
+    "coverage",
+    "explore",
+    "main",
+    "maintain",
+    "nightly",
+    "query",
+    "record",
+    "report",
+    "start",
+    "trace",
+]
 
 
 class _WithoutPandas:

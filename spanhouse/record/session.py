@@ -1,0 +1,115 @@
+"""One recording from start to finish: listen, run the command or wait to be stopped, and stop."""
+
+import asyncio
+import os
+import signal
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from spanhouse.errors import WarehouseError
+from spanhouse.record import environment, masking, otlp
+from spanhouse.record.receiver import Receiver
+from spanhouse.record.recording import Recording
+from spanhouse.settings import Settings
+
+STANDARD_PORT = 4318
+DEFAULT_FOLDER = "exports/recorded"
+# A signal sent to the whole process group has reached the command already. A second would cut short its last export.
+_SECONDS_BEFORE_PASSING_ON = 0.5
+
+
+class CommandNotFound(WarehouseError):
+    exit_status = 127
+
+
+class CommandNotRunnable(WarehouseError):
+    exit_status = 126
+
+
+@dataclass(frozen=True)
+class Recorded:
+    # It exists only if something was received.
+    path: Path
+    spans: int
+    log_records: int
+    refusals: Counter[str]
+    # The command's, as a shell gives it.
+    exit_status: int
+
+
+def record(
+    settings: Settings,
+    command: Sequence[str],
+    facts: Mapping[str, str],
+    *,
+    with_text: bool = True,
+    port: int | None = None,
+    folder: Path | None = None,
+    on_listening: Callable[[str, Path], None],
+) -> Recorded:
+    """With no command, it listens until it is interrupted. `facts` are run facts, such as the design."""
+    folder = (folder or (settings.root or Path()) / DEFAULT_FOLDER).resolve()
+    if folder.is_relative_to(settings.store):
+        raise WarehouseError(f"{folder} is inside the store. Choose another place.")
+    masked_keys = [*settings.drop, *settings.mask, *([] if with_text else masking.text_keys())]
+    recording = Recording(folder, {f"run.{name}": value for name, value in facts.items()}, masked_keys)
+    receiver = Receiver(recording)
+    if port is None:
+        port = 0 if command else STANDARD_PORT
+
+    async def listen() -> int:
+        stopped = asyncio.Event()
+        _on_signals(lambda _: stopped.set())
+        async with receiver.listening(port) as url:
+            on_listening(url, recording.path)
+            if command and not stopped.is_set():
+                return await _run(command, environment.for_command(os.environ, url, recording.resource, with_text))
+            await stopped.wait()
+            return 0
+
+    try:
+        status = asyncio.run(listen())
+    finally:
+        recording.discard_if_empty()
+    counts = recording.counts
+    return Recorded(recording.path, counts[otlp.TRACES], counts[otlp.LOGS], receiver.refusals, status)
+
+
+async def _run(command: Sequence[str], variables: Mapping[str, str]) -> int:
+    def send(number: int) -> None:
+        with suppress(ProcessLookupError):
+            process.send_signal(number)
+
+    def pass_on(number: int) -> None:
+        # The terminal sends its keys to the command too.
+        if not (number in (signal.SIGINT, signal.SIGQUIT) and _is_in_foreground()):
+            asyncio.get_running_loop().call_later(_SECONDS_BEFORE_PASSING_ON, send, number)
+
+    _on_signals(pass_on)
+    try:
+        process = await asyncio.create_subprocess_exec(*command, env=variables, close_fds=False)
+    except FileNotFoundError:
+        raise CommandNotFound(f"{command[0]}: no such command. Write it as you would run it, after --.") from None
+    except OSError as error:
+        raise CommandNotRunnable(f"{command[0]} cannot be run: {error.strerror}.") from None
+    status = await process.wait()
+    return status if status >= 0 else 128 - status
+
+
+def _on_signals(handler: Callable[[int], None]) -> None:
+    numbers = [signal.SIGINT, signal.SIGQUIT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As under nohup.
+        numbers.append(signal.SIGHUP)
+    for number in numbers:
+        asyncio.get_running_loop().add_signal_handler(number, handler, number)
+
+
+def _is_in_foreground() -> bool:
+    try:
+        with Path(os.ctermid()).open("rb", buffering=0) as terminal:
+            return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
+    except OSError:
+        return False
