@@ -14,6 +14,7 @@ from distributed import Client
 from kit import SPAN_COUNTS, Folder, documented, run_of
 
 import spanhouse
+from spanhouse.db.connections import Limits
 from spanhouse.errors import WarehouseError
 from spanhouse.pipeline.workers import cluster as cluster_module
 
@@ -72,6 +73,21 @@ def test_a_models_error_comes_back_with_its_file(client, folder):
     folder.write("models/broken.sql", SPAN_COUNTS.replace("span_id", "nonsense"))
     errors = folder.run("build", "--select", "broken", "--cluster", client.scheduler.address, status=1).stderr
     assert "models/broken.sql:2: " in errors
+
+
+def test_a_task_that_raises_is_tried_three_times(client, tmp_path):
+    def fail_at_first(failures, _):
+        attempts = tmp_path / f"attempts-{failures}"
+        with attempts.open("a") as file:
+            file.write("x")
+        if attempts.stat().st_size <= failures:
+            raise OSError("Stale file handle")
+        return attempts.stat().st_size
+
+    with cluster_module.open_cluster(client.scheduler.address, Limits(), tmp_path) as workers:
+        assert list(workers.map(fail_at_first, [0, 2], 2)) == [1, 3]
+        with pytest.raises(OSError, match="Stale"):
+            list(workers.map(fail_at_first, [3], 1))
 
 
 def refusal(folder, address):

@@ -1,6 +1,7 @@
 """Against moto's S3 server, on loopback."""
 
 import gzip
+import os
 import threading
 from urllib.parse import unquote
 
@@ -8,6 +9,7 @@ import boto3
 import pytest
 from kit import documented, otlp, run_of
 from moto.server import DomainDispatcherApplication, create_backend_app
+from pyarrow import fs
 from werkzeug.serving import make_server
 
 SECRET_KEY = "test-secret-access-key"
@@ -15,14 +17,18 @@ HOUR = "otel/year=2026/month=05/day=28/hour=20/minute=05"
 
 
 class Front:
-    """Records requests, pages listings in twos, and fails on demand."""
+    """Records requests, pages listings in twos, fails on demand, and can insist on a region."""
 
     def __init__(self):
         self.moto, self.requests, self.failures = DomainDispatcherApplication(create_backend_app), [], {}
+        self.region = None
 
     def __call__(self, environ, start_response):
         method, path = environ["REQUEST_METHOD"], unquote(environ["PATH_INFO"])
         self.requests.append((method, path, environ["QUERY_STRING"]))
+        if self.region and f"/{self.region}/s3/" not in environ["HTTP_AUTHORIZATION"]:
+            start_response("301 Moved Permanently", [("Content-Length", "0"), ("x-amz-bucket-region", self.region)])
+            return []
         for part, (status, times) in self.failures.items():
             if part in path and times > 0:
                 self.failures[part] = status, times - 1
@@ -46,7 +52,7 @@ def s3(monkeypatch, tmp_path):
         "AWS_SHARED_CREDENTIALS_FILE": str(tmp_path / "none"),
         "NO_PROXY": "127.0.0.1",
     }
-    for name in ("AWS_ENDPOINT_URL_S3", "AWS_PROFILE", "AWS_SESSION_TOKEN"):
+    for name in ("AWS_ENDPOINT_URL_S3", "AWS_REGION", "AWS_PROFILE", "AWS_SESSION_TOKEN"):
         monkeypatch.delenv(name, raising=False)
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
@@ -91,3 +97,21 @@ def test_a_passing_error_is_retried_and_a_lasting_one_waits_for_next_time(quick,
 def test_a_wrong_address_is_refused_and_a_key_in_it_is_not_repeated(quick, s3):
     assert "no such" in quick.run("ingest", f"s3://{s3.bucket}/absent/", status=2).stderr
     assert SECRET_KEY not in quick.run("ingest", f"s3://id:{SECRET_KEY}@{s3.bucket}/otel/", status=2).output
+
+
+@pytest.mark.parametrize("named", ["eu-west-1", "us-west-2"])
+def test_aws_region_is_used_with_no_endpoint_and_a_bucket_elsewhere_is_still_found(quick, s3, monkeypatch, named):
+    # The command is given no endpoint, so each client that it makes is sent to the mock from here.
+    mock, arrow_client, regions = os.environ["AWS_ENDPOINT_URL"], fs.S3FileSystem, []
+
+    def client_of_the_mock(**options):
+        regions.append((options["endpoint_override"], options["region"]))
+        return arrow_client(**options | {"endpoint_override": mock})
+
+    monkeypatch.setattr(fs, "S3FileSystem", client_of_the_mock)
+    monkeypatch.setattr(fs, "resolve_s3_region", lambda bucket: pytest.fail("The region was looked up."))
+    monkeypatch.delenv("AWS_ENDPOINT_URL")
+    monkeypatch.setenv("AWS_REGION", named)
+    s3.region = "eu-west-1"
+    assert quick.json("ingest", f"s3://{s3.bucket}/otel/")["new_spans"] == 10
+    assert (regions[0], regions[-1]) == ((None, named), (None, "eu-west-1"))

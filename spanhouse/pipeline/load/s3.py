@@ -59,8 +59,20 @@ def _filesystem(path: str) -> fs.S3FileSystem:
 
 @lru_cache
 def _connect(bucket: str, endpoint: str | None, region: str | None) -> fs.S3FileSystem:
-    return fs.S3FileSystem(
-        endpoint_override=endpoint,
-        region=(region or "us-east-1") if endpoint else fs.resolve_s3_region(bucket),
-        retry_strategy=fs.AwsStandardS3RetryStrategy(max_attempts=ATTEMPTS),
-    )
+    if not (region or endpoint):
+        return _in_region(None, fs.resolve_s3_region(bucket))
+    # Arrow's look-up asks the public AWS, which a private network or another partition cannot reach.
+    filesystem = _in_region(endpoint, region or "us-east-1")
+    try:
+        filesystem.get_file_info(bucket)
+    except OSError as error:
+        # The variable often names where the job runs. Arrow follows no redirect, but says where the bucket is.
+        # Any other error is left to the listing, since a role may read a prefix and not the whole bucket.
+        if elsewhere := re.search(r"the bucket is located in '([\w-]+)'", str(error)):
+            return _in_region(endpoint, elsewhere[1])
+    return filesystem
+
+
+def _in_region(endpoint: str | None, region: str) -> fs.S3FileSystem:
+    retries = fs.AwsStandardS3RetryStrategy(max_attempts=ATTEMPTS)
+    return fs.S3FileSystem(endpoint_override=endpoint, region=region, retry_strategy=retries)

@@ -18,6 +18,8 @@ from spanhouse.pipeline.workers.pool import Workers
 CONNECT_SECONDS = 10
 # How long a build waits, with no worker left, for one to be started again.
 DESERTED_SECONDS = 120
+# Dask runs a task again by itself if its worker dies, but not if it raises, as it may on a mount that drops out.
+RETRIES = 2
 
 
 @contextmanager
@@ -51,9 +53,8 @@ def open_cluster(address: str, limits: Limits, scratch: Path) -> Iterator[Worker
 
         try:
             each = Limits(1, min([*memory, limits.memory_bytes or 0]) or None, scratch)
-            yield Workers(
-                client.get_executor(pure=False), sum(w["nthreads"] for w in workers), each, False, check_alive
-            )
+            executor = client.get_executor(pure=False, retries=RETRIES)
+            yield Workers(executor, sum(worker["nthreads"] for worker in workers), each, False, check_alive)
         except (CancelledError, dask.KilledWorker, dask.comm.CommClosedError) as error:
             raise BuildError(f"The cluster at {address} gave up on a task, so nothing was published: {error}") from None
 
