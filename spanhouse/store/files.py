@@ -1,7 +1,9 @@
 """Writing and verifying the store's Parquet files. A file means nothing until a commit names it."""
 
 import os
+import stat
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from spanhouse.db.connections import Connection, run
@@ -16,7 +18,10 @@ MAX_SMALL_FILES = 24
 def new_path(store: Path, table: str) -> Path:
     """A name that no other attempt, here or on another machine, will use."""
     folder = store / DATA_FOLDER / table
-    folder.mkdir(parents=True, exist_ok=True)
+    if not folder.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        share(store, folder.parent)
+        share(store, folder)
     return folder / f"{os.urandom(12).hex()}.parquet"
 
 
@@ -30,8 +35,26 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
+def share(store: Path, path: Path, is_read_only: bool = False) -> None:
+    """Give a file or folder the access that the store's own folder gives to its group, whatever the umask."""
+    wanted, own = store.stat(), path.stat()
+    if path.is_dir():
+        granted = wanted.st_mode & (stat.S_IRWXG | stat.S_ISGID)
+    else:
+        granted = (stat.S_IRGRP if wanted.st_mode & stat.S_IXGRP else 0) | (wanted.st_mode & stat.S_IWGRP)
+    mode = (stat.S_IMODE(own.st_mode) | granted) & (0o444 if is_read_only else 0o7777)
+    # Only its owner may change a file, only to a group of theirs, and some filesystems allow neither.
+    with suppress(OSError):
+        if granted and own.st_gid != wanted.st_gid:
+            os.chown(path, -1, wanted.st_gid)
+    with suppress(OSError):
+        if mode != stat.S_IMODE(own.st_mode):
+            path.chmod(mode)
+
+
 def seal(store: Path, path: Path, rows: int) -> DataFile:
     """Make a finished file durable, and describe it for the manifest."""
+    share(store, path)
     sync(path)
     sync(path.parent)
     status = path.stat()

@@ -7,7 +7,7 @@ from spanhouse.db.connections import Connection, open_connection, run
 from spanhouse.db.quoting import quote_name
 from spanhouse.db.statements import as_subquery
 from spanhouse.errors import WarehouseError
-from spanhouse.store.files import fault, scan
+from spanhouse.store.files import fault, scan, share
 from spanhouse.store.manifest import Table, Tables
 
 EXPORT_FILE = "warehouse.duckdb"
@@ -50,7 +50,7 @@ def export_views(store: Path, scratch: Path, tables: Tables) -> None:
         run(connection, "begin")
         Views(connection, store, tables).need(tables)
         run(connection, "commit")
-    draft.chmod(0o400)
+    share(store, draft, is_read_only=True)
     # A log left by a tool that wrote to the old file would be replayed into the new one.
     (store / f"{EXPORT_FILE}.wal").unlink(missing_ok=True)
     draft.replace(store / EXPORT_FILE)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from filelock import FileLock, Timeout
 from spanhouse.db.connections import Connection, Limits, open_connection
 from spanhouse.errors import WarehouseError
 from spanhouse.settings import Settings
-from spanhouse.store.files import DATA_FOLDER, sync
+from spanhouse.store.files import DATA_FOLDER, share, sync
 from spanhouse.store.manifest import MANIFEST_FILE, Manifest, read_manifest
 from spanhouse.store.views import export_views
 
@@ -60,6 +61,7 @@ def open_writer(settings: Settings, limits: Limits, wait_seconds: float = 0) -> 
             _replace_manifest(store, Manifest())
         _sweep(store)
         (store / SCRATCH_FOLDER).mkdir()
+        share(store, store / SCRATCH_FOLDER)
         try:
             with open_connection(replace(limits, spill_folder=store / SCRATCH_FOLDER)) as connection:
                 grace_seconds = settings.grace_hours * 3600
@@ -72,14 +74,17 @@ def _claim(store: Path) -> None:
     """The sweep deletes what it does not know, so it must never be let loose on someone's own folder."""
     if (store / MANIFEST_FILE).exists():
         return
-    store.mkdir(parents=True, exist_ok=True)
+    store.mkdir(0o700, parents=True, exist_ok=True)
     found = {path.name for path in store.iterdir()} - {LOCK_FILE, HOLDER_FILE, f"{MANIFEST_FILE}.new", "lost+found"}
     if found and MANIFEST_FILE not in found:
         raise WarehouseError(
             f"{store} holds files but no {MANIFEST_FILE}. If it was a store, restore that file from a backup; "
             "if not, choose an empty folder with --store."
         )
-    store.chmod(0o700)
+    # A folder that was made for the store, and is closed to others already, was left open to its group on purpose.
+    mode = store.stat().st_mode
+    if mode & stat.S_IRWXO:
+        store.chmod(stat.S_IMODE(mode) & ~stat.S_IRWXO if mode & stat.S_ISGID else 0o700)
 
 
 @contextmanager
@@ -92,6 +97,8 @@ def _locked(store: Path, wait_seconds: float) -> Iterator[None]:
         raise WarehouseError(f"The store at {store} is locked by {who}. Try again, or pass --wait SECONDS.") from None
     try:
         holder.write_text(f"process {os.getpid()} on {socket.gethostname()} since {datetime.now(UTC):%F %T} UTC")
+        share(store, holder)
+        share(store, store / LOCK_FILE)
         yield
     finally:
         lock.release()
@@ -100,6 +107,7 @@ def _locked(store: Path, wait_seconds: float) -> Iterator[None]:
 def _replace_manifest(store: Path, manifest: Manifest) -> None:
     draft = store / f"{MANIFEST_FILE}.new"
     draft.write_text(manifest.to_json())
+    share(store, draft)
     sync(draft)
     if (store / DATA_FOLDER).exists():
         sync(store / DATA_FOLDER)
