@@ -34,6 +34,7 @@ class Settings:
     scores: dict[str, dict[str, Any]] = field(default_factory=dict)
     drop: tuple[str, ...] = ()
     mask: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
     grace_hours: float = 24
     slice_bytes: int = 128_000_000
 
@@ -73,7 +74,7 @@ class _Reader:
         self.table(
             SETTINGS_FILE, document, ("vars", "attributes", "prices", "plans", "flags", "scores", "ingest", "store")
         )
-        ingest = self.table("ingest", document.get("ingest", {}), ("drop", "mask"))
+        ingest = self.table("ingest", document.get("ingest", {}), ("drop", "mask", "keep"))
         store = self.table("store", document.get("store", {}), ("grace_hours", "slice_bytes"))
         prices = self.table("prices", document.get("prices", {}))
         scores = self.table("scores", document.get("scores", {}))
@@ -88,6 +89,7 @@ class _Reader:
             scores={name: self.score(name, scale) for name, scale in scores.items()},
             drop=tuple(self.texts("drop", ingest.get("drop", []))),
             mask=tuple(self.texts("mask", ingest.get("mask", []))),
+            keep=tuple(self.texts("keep", ingest.get("keep", []))),
             grace_hours=self.amount("grace_hours", store.get("grace_hours", self.defaults.grace_hours)),
             slice_bytes=max(1, int(self.amount("slice_bytes", store.get("slice_bytes", self.defaults.slice_bytes)))),
         )

@@ -1,20 +1,11 @@
 import time
 
-import pyarrow.parquet as pq
 import pytest
 from kit import PRICES, START, Folder, chat, otlp, run_of, span, trace_id
+from stored_text import files_holding
 
 SECRET, USER = "planted-secret", "user-1042"
 NOW = round(time.time()) - START
-
-
-def files_holding(folder, text):
-    """Parquet is compressed, so each file is decoded as well as searched."""
-
-    def content(path):
-        return path.read_bytes() + (str(pq.read_table(path).to_pylist()).encode() if path.suffix == ".parquet" else b"")
-
-    return [path for path in folder.store.rglob("*") if path.is_file() and text.encode() in content(path)]
 
 
 def test_forget_leaves_no_trace_in_any_file_and_the_export_cannot_bring_it_back(folder):

@@ -1,0 +1,100 @@
+"""Applies masks to Arrow tables. Arrow picks the few values that may need one, and only those reach Python."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from spanhouse.credentials import MASK
+from spanhouse.pipeline.load.masks import Masks
+
+
+def masked(rows: pa.Table, masks: Masks) -> pa.Table:
+    """Spans, events or labels. With nothing to mask, the very same table."""
+    batches = [batch for batch in rows.to_batches() if batch.num_rows]
+    changed = [_masked_batch(batch, masks) for batch in batches]
+    if all(new is old for new, old in zip(changed, batches, strict=True)):
+        return rows
+    return pa.Table.from_batches(changed, rows.schema)
+
+
+def _masked_batch(rows: pa.RecordBatch, masks: Masks) -> pa.RecordBatch:
+    rows = _in_text_columns(rows, masks)
+    for field in rows.schema:
+        if pa.types.is_map(field.type):
+            rows = _in_map(rows, field.name, masks)
+        elif field.name == "events":
+            rows = _in_events(rows, masks)
+    return rows
+
+
+def _in_text_columns(rows: pa.RecordBatch, masks: Masks) -> pa.RecordBatch:
+    changes: dict[str, Callable[[str], str | None]] = {
+        **dict.fromkeys(("name", "status_message", "trace_state"), masks.of_prose),
+        **dict.fromkeys(("attributes", "resource", "scope_attributes", "links"), masks.of_object),
+        "body": masks.of_body,
+    }
+    columns = [field.name for field in rows.schema if field.name in changes and pa.types.is_string(field.type)]
+    # These repeat, and each search has to compile its pattern, so all their distinct values are searched at once.
+    distinct = pc.unique(pa.chunked_array([rows[column] for column in columns], pa.string())).drop_null()
+    suspects = distinct.filter(_matches(distinct, masks.hint)).to_pylist()
+    for column in columns:
+        texts = rows[column]
+        is_named = column == "body" and masks.names(column)
+        is_suspect = np.asarray(texts.is_valid()) if is_named else _is_among(texts, suspects)
+        before = texts.filter(is_suspect).to_pylist()
+        if (after := list(map(cache(changes[column]), before))) != before:
+            rows = _with(rows, column, pc.replace_with_mask(texts, is_suspect, pa.array(after, pa.string())))
+    return rows
+
+
+def _in_events(rows: pa.RecordBatch, masks: Masks) -> pa.RecordBatch:
+    lists = rows["events"]
+    events = pa.RecordBatch.from_struct_array(lists.flatten())
+    changed = _in_text_columns(events, masks)
+    if changed is events:
+        return rows
+    offsets = pc.subtract(lists.offsets, lists.offsets[0])
+    lists = pa.ListArray.from_arrays(offsets, changed.to_struct_array(), lists.type, mask=lists.is_null())
+    return _with(rows, "events", lists)
+
+
+def _in_map(rows: pa.RecordBatch, column: str, masks: Masks) -> pa.RecordBatch:
+    maps = rows[column]
+    offsets = maps.offsets.to_numpy()
+    keys, texts = (entries[offsets[0] : offsets[-1]] for entries in (maps.keys, maps.items))
+    distinct = pc.unique(keys).to_pylist()
+    is_dropped = _is_among(keys, [key for key in distinct if masks.drops((key,))])
+    is_suspect = (_is_among(keys, list(filter(masks.names, distinct))) | _matches(texts, masks.hint)) & ~is_dropped
+    before = texts.filter(is_suspect).to_pylist()
+    change = cache(masks.of_attribute)
+    after = [text and change(key, text) for key, text in zip(keys.filter(is_suspect).to_pylist(), before, strict=True)]
+    if after == before and not is_dropped.any():
+        return rows
+    texts = pc.replace_with_mask(texts, is_suspect, pa.array(after, pa.string()))
+    is_kept = ~is_dropped
+    offsets = np.concatenate([[0], np.cumsum(is_kept)])[offsets - offsets[0]].astype(np.int32)
+    if "attribute_types" in rows.schema.names:
+        letters = np.frombuffer("".join(rows["attribute_types"].fill_null("").to_pylist()).encode(), np.uint8).copy()
+        letters[np.flatnonzero(is_suspect)[[text == MASK for text in after]]] = ord("s")
+        types = pa.StringArray.from_buffers(len(rows), pa.py_buffer(offsets), pa.py_buffer(letters[is_kept]))
+        rows = _with(rows, "attribute_types", types)
+    if is_dropped.any():
+        keys, texts = keys.filter(is_kept), texts.filter(is_kept)
+    return _with(rows, column, pa.MapArray.from_arrays(offsets, keys, texts, maps.type))
+
+
+def _matches(texts: pa.Array, pattern: str) -> np.ndarray:
+    if not len(texts):
+        return np.zeros(0, bool)
+    return np.asarray(pc.match_substring_regex(texts, pattern).fill_null(False))
+
+
+def _is_among(texts: pa.Array, chosen: list[str]) -> np.ndarray:
+    return np.asarray(pc.is_in(texts, pa.array(chosen, pa.string()))) if chosen else np.zeros(len(texts), bool)
+
+
+def _with(rows: pa.RecordBatch, column: str, values: pa.Array) -> pa.RecordBatch:
+    return rows.set_column(rows.schema.get_field_index(column), rows.schema.field(column), values)

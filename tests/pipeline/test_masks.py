@@ -1,0 +1,82 @@
+import json
+
+from kit import chat, key_values, span, trace_id
+from stored_text import files_holding
+
+SECRET, MASK = "pl4nted-credential", "__REDACTED__"
+
+
+def with_credentials():
+    """A span and a log record that have one in every place that can hold text."""
+    url = f"https://example.com/v1?key={SECRET}"
+    attributes = chat(120, 7) | {
+        "http.request.header.authorization": [f"Bearer {SECRET}"],
+        "db.password": 48215,
+        "url.full": url,
+        "llm.invocation_parameters": {"api_key": SECRET, "max_tokens": 64},
+        "metadata": {"tenant": "acme", "headers": {"x-api-key": SECRET}},
+        "llm.headers": f"{{'Authorization': 'Basic {SECRET}'}}",
+        "server.address": f"https://app:{SECRET}@example.com",
+    }
+    token = key_values({"access_token": SECRET})
+    one = span(
+        "t",
+        "call",
+        attributes=attributes,
+        label=f"GET {url}",
+        events=[("exception", {"exception.message": f"401 for {url}"})],
+        links=[{"traceId": trace_id("u"), "spanId": "1" * 16, "attributes": token}],
+        status={"code": 2, "message": f"401 for {url}"},
+    )
+    log = {"traceId": trace_id("t"), "attributes": token, "body": {"stringValue": f"calling {url}"}}
+    scoped = {"scope": {"name": "test", "attributes": token}, "spans": [span("t", "plain", "call"), one]}
+    return json.dumps(
+        {
+            "resourceSpans": [{"resource": {"attributes": token}, "scopeSpans": [scoped]}],
+            "resourceLogs": [{"scopeLogs": [{"logRecords": [log]}]}],
+        }
+    )
+
+
+def test_credentials_are_masked_with_no_setting_and_all_else_stays(folder):
+    labels = folder.write("labels.csv", f"trace_id,score,api_key\n{trace_id('t')},1,{SECRET}\n")
+    folder.run("ingest", folder.write("a.json", with_credentials()), labels)
+    assert files_holding(folder, SECRET) == []
+    sql = "select attributes::json::varchar, attribute_types from raw_spans where status_code = 2"
+    text, types = folder.one(sql, "--unpublished")
+    assert types == "ssii" + "s" * 7
+    assert json.loads(text) == {key: str(value) for key, value in chat(120, 7).items() if value} | {
+        "http.request.header.authorization": MASK,
+        "db.password": MASK,
+        "url.full": f"https://example.com/v1?key={MASK}",
+        "llm.invocation_parameters": f'{{"api_key": "{MASK}", "max_tokens": 64}}',
+        "metadata": f'{{"tenant": "acme", "headers": {{"x-api-key": "{MASK}"}}}}',
+        "llm.headers": f"{{'Authorization': '{MASK}'}}",
+        "server.address": f"https://app:{MASK}@example.com",
+    }
+
+
+def test_masks_apply_inside_json_and_under_a_frameworks_prefix(folder):
+    folder.write("spanhouse.toml", '[ingest]\nmask = ["user.email", "metadata.plan"]\ndrop = ["phone"]')
+    given_and_kept = {
+        "metadata": (
+            '{"user": {"Email": "a@b.c", "id": 7}, "plan": ["gold"], "phone": 5, "cut": "é\\ud83d"}',
+            f'{{"user":{{"Email":"{MASK}","id":7}},"plan":"{MASK}","cut":"é\\ud83d"}}',
+        ),
+        "langsmith.metadata.user.email": ("a@b.c", MASK),
+        "langsmith.metadata.plan": ("gold", MASK),
+        "nested": (
+            json.dumps([{"args": '{"user.email": "a@b.c"}'}]),
+            f'[{{"args":"{{\\"user.email\\":\\"{MASK}\\"}}"}}]',
+        ),
+        "cut_short": (
+            '{"user.email": "a@b.c", "n": 1, "phone": "55',
+            f'{{"user.email": "{MASK}", "n": 1, "phone": "{MASK}',
+        ),
+        "untouched": ('{"plan":  "a",  "email": "a@b.c"}',) * 2,
+        "office.phone": ("5", "5"),
+    }
+    given = {key: value for key, (value, _) in given_and_kept.items()}
+    folder.run("ingest", folder.write("a.jsonl", [span("t", "s", attributes={"phone": 5} | given)]))
+    stored = json.loads(folder.one("select attributes::json::varchar from raw_spans", "--unpublished"))
+    assert stored == {key: kept for key, (_, kept) in given_and_kept.items()}

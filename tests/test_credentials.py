@@ -1,0 +1,104 @@
+import json
+
+import pytest
+import re2
+
+from spanhouse.credentials import HINT, MASK, is_credential, without_credentials
+
+S = "s3cr3t-Value99"
+KEY_BODY = "aB3" * 12
+
+
+def clean(text):
+    return without_credentials(text, lambda name: False)
+
+
+def as_json_in_json(text, depth):
+    for _ in range(depth):
+        text = json.dumps({"content": text, "after": 1})
+    return text
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        *(f"http.request.header.{name}" for name in ("authorization", "proxy_authorization", "cookie", "x-api-key")),
+        *(f"ai.request.headers.{name}" for name in ("x-goog-api-key", "api-key", "X-Amz-Security-Token")),
+        "http.response.header.set-cookie",
+        "http.request.header.ocp_apim_subscription_key",
+        "rpc.grpc.request.metadata.authorization.0",
+        *("metadata.user_api_key", "OPENAI_API_KEY", "aws_secret_access_key", "clientSecret", "db.password"),
+        *("azure_ad_token", "notionToken", "token", "vertex_credentials"),
+    ],
+)
+def test_a_key_that_names_a_credential(key):
+    assert is_credential(key, S)
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        *((key, "1200") for key in ("gen_ai.usage.input_tokens", "max_tokens", "llm.token_count.prompt", "max_token")),
+        ("gen_ai.server.time_to_first_token", "412 ms later"),
+        ("mlflow.chat.tokenUsage", '{"input_tokens":1}'),
+        ("gen_ai.token.type", "completion"),
+        ("traceloop.prompt.key", "support-prompt"),
+        *((key, S) for key in ("prompt_cache_key", "nextPageToken", "user_api_key_alias", "author", "secret_name")),
+        ("has_password", "true"),
+        ("auth", "basic"),
+    ],
+)
+def test_a_key_that_only_looks_like_one(key, value):
+    assert not is_credential(key, value)
+
+
+@pytest.mark.parametrize("depth", [0, 1, 2])
+@pytest.mark.parametrize(
+    ("template", "secret"),
+    [
+        ('{"model": "m", "api_key": "@@", "max_tokens": 5}', S),
+        ('{"extra_headers":{"Authorization":"@@"}}', f"Bearer {S}"),
+        ('{"password": "@@", "user": "ann"}', r"it's \"quoted\" #1"),
+        ('{"cookie": ["@@", "@@"], "accept": ["*/*"]}', "sid=abc"),
+        ("{'X-Api-Key': '@@', 'Accept': 'text/html'}", S),
+        ("Client(api_key='@@', timeout=5)", S),
+        ("https://example.com/v1?alt=sse&key=@@&page=2", S),
+        ("https://example.com/a?X-Amz-Signature=@@&X-Amz-Expires=60", S),
+        ("access_token=@@&q=1", "onlyletters"),
+        ("/login?user=ann\\u0026password=@@", "onlyletters"),
+        ("postgres://app:@@@db.example.com/orders", "p@ss"),
+        ("curl -H 'Authorization: @@' example.com", "Basic YTpi"),
+        ("GET /\nCookie: @@\nAccept: */*", "a=1; sid=2"),
+        ("export SERVICE_TOKEN=@@\nls", S),
+        ("Server=db;Pwd=@@;Port=1", S),
+        ("Wrong key:\n@@.", f"sk-proj-{KEY_BODY}"),
+        ("sent Bearer @@ twice", KEY_BODY),
+        ("-----BEGIN PRIVATE KEY-----@@-----END PRIVATE KEY-----", f"\n{KEY_BODY}\n{KEY_BODY}\n"),
+    ],
+)
+def test_only_the_credential_goes_however_deep_it_lies(template, secret, depth):
+    given, expected = (as_json_in_json(template.replace("@@", text), depth) for text in (secret, MASK))
+    assert (clean(given), clean(expected)) == (expected, expected)
+    assert re2.search(HINT, given)
+
+
+def test_a_number_becomes_a_string_and_a_text_that_was_cut_short_is_masked_to_its_end():
+    assert json.loads(clean('{"password": 4821, "pin_tries": 2}')) == {"password": MASK, "pin_tries": 2}
+    assert clean('{"n": 1, "secret": "half of i') == f'{{"n": 1, "secret": "{MASK}'
+
+
+@pytest.mark.parametrize("depth", [0, 1])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"max_tokens": 100, "input_tokens": 7, "token_usage": {"total_tokens": 9}, "api_key": null}',
+        '{"properties": {"password": {"type": "string"}}, "required": ["password", "user"]}',
+        '[{"token": "the", "logprob": -1}, {"key": "colour-of-the-sky"}, {"next_page_token": "abcdef123456"}]',
+        '{"prompt": "Type your password:", "next": "a?token=", "api_key": ""}',
+        "The secret: patience. The bearer of risk-assessment-procedures-and-guidelines-for-all.",
+        "token = fetch_v2()\nself._secret = other.secret\ndef f(password: str): return password == 1234",
+        "Client(api_key=api_key) at https://example.com:8080/a@b?key=red",
+    ],
+)
+def test_what_is_no_credential_stays_to_the_byte(text, depth):
+    assert clean(as_json_in_json(text, depth)) == as_json_in_json(text, depth)
