@@ -1,6 +1,7 @@
 -- One row per trace, with its root's short attributes over its resource's. With no root, the first span's resource.
 -- What a resource says does not depend on the trace, so each is read once.
 {{ config(materialized='ephemeral', check_per_trace=false) }}
+{%- set text_fields = seed_rows('span_fields') | selectattr('holds', 'in', ['text', 'many']) | map(attribute='field') | list %}
 
 {%- macro short(attributes) -%}
     map_from_entries([entry for entry in map_entries({{ attributes }}) if strlen(entry.value) <= 256 and entry.value != {{ text_marker() }}])
@@ -14,9 +15,18 @@ with tops as (
     qualify row_number() over (partition by spans.trace_id order by is_root desc, start_ns, span_id) = 1
 ),
 
+resource_entries as (
+    select resource, unnest(map_entries(try(from_json(resource, '"map(varchar, varchar)"'))), recursive := true)
+    from (select distinct resource from tops)
+),
+
 resources as (
-    select resource, {{ short('parsed') }} as attributes
-    from (select resource, try(from_json(resource, '"map(varchar, varchar)"')) as parsed from (select distinct resource from tops))
+    select resource, {{ short('map_from_entries(list((key, value) order by key))') }} as attributes
+    from resource_entries
+    where not {{ may_hold_text(metadata_key('key')) }}
+        or {{ is_number_or_boolean('value') }}
+        or key in (select key from {{ ref('stg_aliases') }} where field not in {{ text_fields | literal }})
+    group by resource
 )
 
 select trace_id, map_concat(resources.attributes, {{ short('tops.attributes') }}) as attributes
