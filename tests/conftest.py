@@ -1,10 +1,15 @@
+import gc
+import os
 import time
+from functools import cache
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 from kit import Folder
 
 from spanhouse.demo.scenario import write_project
+from spanhouse.project import loader, yaml_files
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -16,6 +21,19 @@ def _own_environment(tmp_path_factory):
         patch.delenv("SPANHOUSE_STORE", raising=False)
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        # Hundreds of commands are started, and each would compile the package again.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _quick_commands():
+    """What one run of the command does once, a process that runs thousands need not do each time."""
+    gc.freeze()
+    gc.set_threshold(100_000)
+    read_once = cache(yaml_files.read_yaml)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(loader, "read_yaml", lambda file: (read_once if file.is_built_in else yaml_files.read_yaml)(file))
         yield
 
 
@@ -32,7 +50,12 @@ def quick(folder):
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     """The demo's project, built. Tests must leave it as it is."""
-    built = Folder(tmp_path_factory.mktemp("demo"))
-    write_project(built.path, time.time())
-    built.run("build", "exports")
-    return built
+    own = tmp_path_factory.getbasetemp()
+    path = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "demo"
+    # The first of pytest's workers to need it builds it for all.
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            built = Folder(path)
+            write_project(built.path, time.time())
+            built.run("build", "exports")
+    return Folder(path, settings=None)

@@ -95,7 +95,8 @@ def prose(seed, chars):
 class Folder:
     def __init__(self, path, settings=PRICES):
         self.path, self.store = Path(path), Path(path) / "warehouse"
-        self.write("spanhouse.toml", settings)
+        if settings is not None:
+            self.write("spanhouse.toml", settings)
 
     def write(self, name, content):
         path = self.path / name

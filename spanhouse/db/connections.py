@@ -42,7 +42,8 @@ def open_connection(limits: Limits | None = None, database: str = ":memory:") ->
 
 def resolve_limits(threads: int | None, memory_limit: str | None) -> Limits:
     """Limits with both figures filled in, from the user's options or from the machine."""
-    with open_connection() as connection:
+    # DuckDB opened this one when it was imported, and another would take as long as a small model.
+    with duckdb.default_connection().cursor() as connection:
         memory = quote(memory_limit) if memory_limit else "current_setting('memory_limit')"
         try:
             [(cores, size)] = run(connection, f"select current_setting('threads'), parse_formatted_bytes({memory})")

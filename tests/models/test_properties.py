@@ -1,4 +1,3 @@
-import tempfile
 from itertools import pairwise
 from random import Random
 from unittest.mock import patch
@@ -7,7 +6,7 @@ import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from kit import PRICES, START, Folder, chat, span
+from kit import PRICES, START, Folder, chat, otlp, span
 
 from spanhouse.demo import agents, scenario
 from spanhouse.demo.traces import Trace
@@ -44,23 +43,24 @@ def full_refresh(tmp_path_factory):
     return folder.derived_tables()
 
 
-@settings(max_examples=5)
-@given(
-    order=st.permutations(SPANS),
-    repeated=st.lists(st.sampled_from(SPANS), max_size=20),
-    cuts=st.lists(st.integers(1, len(SPANS) - 1), min_size=1, max_size=2),
-    commands=st.lists(st.sampled_from(["ingest", "build", "build --select spans", "build --select +runs"]), min_size=3),
-    slice_bytes=st.sampled_from([50_000, 100_000, 10**9]),
+@pytest.mark.parametrize(
+    ("commands", "slices"),
+    [
+        (["build", "build"], 1),
+        (["build --select spans", "ingest", "build --select +runs"], 2),
+        (["build --select +runs", "build --select spans", "ingest"], 4),
+    ],
 )
-def test_any_order_split_and_slicing_equals_one_full_refresh(
-    full_refresh, order, repeated, cuts, commands, slice_bytes
-):
-    with tempfile.TemporaryDirectory() as path:
-        folder, spans = Folder(path, f"[store]\nslice_bytes = {slice_bytes}\n{PRICES}"), order + repeated
-        for (start, end), command in zip(pairwise([0, *sorted(cuts), len(spans)]), commands, strict=False):
-            folder.run(*command.split(), folder.write(f"{start}-{end}.jsonl", spans[start:end]))
-        folder.run("build")
-        assert folder.derived_tables() == full_refresh
+def test_any_order_split_and_slicing_equals_one_full_refresh(full_refresh, tmp_path, commands, slices):
+    rng = Random(slices)
+    spans = rng.sample(SPANS, len(SPANS)) + rng.choices(SPANS, k=20)
+    cuts = sorted(rng.sample(range(1, len(SPANS)), len(commands) - 1))
+    slice_bytes = len(otlp(SPANS)) // slices
+    folder = Folder(tmp_path, f"[store]\nslice_bytes = {slice_bytes}\n{PRICES}")
+    for (start, end), command in zip(pairwise([0, *cuts, len(spans)]), commands, strict=True):
+        folder.run(*command.split(), folder.write(f"{start}-{end}.jsonl", spans[start:end]))
+    folder.run("build")
+    assert folder.derived_tables() == full_refresh
 
 
 def plainly(blocks, window):

@@ -27,8 +27,7 @@ def tonight(quick):
 
 
 def assert_recovers(folder, exports):
-    assert folder.one("from total") in (BEFORE, AFTER)
-    assert folder.one("select (from total) = sum(spans) from span_counts")
+    assert folder.one("select (from total), sum(spans) from span_counts") in ((BEFORE, BEFORE), (AFTER, AFTER))
     folder.quick_build(exports)
     assert folder.one("select (from total), (select count(*) from raw_spans), (select count(*) from raw_labels)") == (
         AFTER,
