@@ -8,7 +8,20 @@ from typing import TYPE_CHECKING
 from . import containers
 from .containers.declarations import Format
 from .errors import UNRECOGNISED
-from .formats import clickhouse, console, jaeger, labels, langfuse, langsmith, mlflow, otlp, phoenix, span_table, zipkin
+from .formats import (
+    clickhouse,
+    console,
+    inspect_ai,
+    jaeger,
+    labels,
+    langfuse,
+    langsmith,
+    mlflow,
+    otlp,
+    phoenix,
+    span_table,
+    zipkin,
+)
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -20,6 +33,8 @@ FORMATS: tuple[Format, ...] = (
     otlp.COLLECTOR_FILE,
     otlp.PROTOBUF,
     otlp.JSON,
+    inspect_ai.EVAL,
+    inspect_ai.JSON,
     console.FORMAT,
     mlflow.FORMAT,
     jaeger.FORMAT,

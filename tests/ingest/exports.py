@@ -14,6 +14,7 @@ from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
 
 from spanhouse.ingest import read_export
 from spanhouse.ingest.containers.compression import zstd
+from spanhouse.ingest.containers.zip_file import zipfile
 
 TRACE = "0a0b0c0d0e0f101112131415161718ff"
 ROOT, CHILD = "00000000000000aa", "00000000000000bb"
@@ -129,4 +130,12 @@ def as_csv(*rows):
 def as_parquet(columns):
     out = io.BytesIO()
     pq.write_table(pa.table(columns), out)
+    return out.getvalue()
+
+
+def as_eval(documents):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_ZSTANDARD) as zipped:
+        for name, content in documents.items():
+            zipped.writestr(zipfile.ZipInfo(name), lines(content), zipfile.ZIP_ZSTANDARD)
     return out.getvalue()

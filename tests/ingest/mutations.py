@@ -6,7 +6,21 @@ import json
 import pyarrow as pa
 from opentelemetry.proto.logs.v1.logs_pb2 import LogsData
 
-from .exports import CHILD, ROOT, START, TRACE, as_csv, as_parquet, document, framed, lines, pairs, protobuf, span
+from .exports import (
+    CHILD,
+    ROOT,
+    START,
+    TRACE,
+    as_csv,
+    as_eval,
+    as_parquet,
+    document,
+    framed,
+    lines,
+    pairs,
+    protobuf,
+    span,
+)
 
 NOON = "2026-01-01T12:00:00Z"
 MICROSECONDS = START // 1000
@@ -28,6 +42,26 @@ _SCORE = {"traceId": TRACE, "name": "n", "value": 1, "dataType": "NUMERIC", "tim
 _LANGFUSE_TRACE = {"id": TRACE, "timestamp": NOON, "sessionId": "s", "userId": "u", "tags": ["t"], "release": "1"}
 _ASSESSMENT = {"name": "n", "span_id": ROOT, "feedback": {"value": 1}, "create_time": NOON}
 _MLFLOW = {"info": {"trace_id": TRACE, "tags": {"k": "v"}, "assessments": [_ASSESSMENT]}, "data": {"spans": [_FLAT]}}
+_MESSAGE = {"role": "tool", "content": [{"type": "text", "text": "attachment://a"}], "tool_calls": [{"id": "c"}]}
+_INSPECT_EVENTS = [
+    {"event": "span_begin", "id": "s", "type": "tool", "name": "t"},
+    {"event": "tool", "span_id": "s", "function": "t", "result": [{"type": "text"}], "error": {"message": "x"}},
+    {"event": "span_end", "id": "s"},
+    {"event": "step", "action": "begin", "type": "scorer"},
+    {"event": "model", "model": "anthropic/m", "input_refs": [[0, 1]]}
+    | {
+        "output": {"time": 1, "choices": [{"message": {"content": "x"}}], "usage": {"input_tokens": 1, "total_cost": 1}}
+    },
+]
+_INSPECT_SAMPLE = (
+    {"id": 1, "epoch": 1, "scores": {"n": {"value": "C"}}, "error": {"message": "E()"}, "limit": {}, "metadata": {}}
+    | {"attachments": {"a": "x"}, "events_data": {"messages": [_MESSAGE]}}
+    | {"events": [event | {"timestamp": NOON} for event in _INSPECT_EVENTS]}
+)
+_INSPECT = {
+    "eval": {"task": "t", "model": "m", "created": NOON, "task_args": {"k": 1}, "model_roles": {"r": {}}, "config": {}},
+    "plan": {"steps": [{"solver": "s"}], "config": {}},
+}
 
 RECORDS = {
     "OTLP/JSON": [_OTLP, document(span(events=[_EVENT])), _OTLP_LOGS],
@@ -80,6 +114,7 @@ RECORDS = {
         | {"child_runs": [{"id": CHILD, "run_type": "tool", "start_time": NOON}]},
         {"id": "f", "run_id": ROOT, "key": "n", "score": 1, "value": "x", "created_at": NOON},
     ],
+    "Inspect JSON log": [_INSPECT | {"samples": [_INSPECT_SAMPLE]}],
     "span table": [
         _FLAT
         | {"duration_ms": 1, "kind": 1, "status": {"code": 1}, "resource": {"k": 1}, "scope": {"name": "s"}}
@@ -89,6 +124,7 @@ RECORDS = {
     "labels": [{"trace_id": TRACE, "score": 1, "outcome": "failed", "trial": 1, "labelled_at": "14 Mar 2026 12:00"}],
 }
 BINARY_FILES = {
+    "Inspect .eval log": [as_eval({"header.json": _INSPECT, "samples/1_epoch_1.json": _INSPECT_SAMPLE})],
     "OTLP protobuf": [protobuf(_OTLP), protobuf(_OTLP_LOGS, LogsData)],
     "Collector file": [framed(protobuf(_OTLP), protobuf(_OTLP_LOGS, LogsData), json.dumps(_OTLP).encode())],
 }
