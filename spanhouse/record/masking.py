@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fnmatch import translate
 from typing import Any
 
-from spanhouse.pipeline.load.privacy import MASK
+from spanhouse.credentials import MASK
 from spanhouse.seeds import seed_rows
 
 # Where span events and log records keep a message, a tool's input or its result.

@@ -36,7 +36,7 @@ def agent_run(trace, **root):
         "extra": {"metadata": {"ls_model_name": "test-model"}},
     }
     return [
-        halves(trace, "agent", "chain", 0, 9, prompt_tokens=2000, **root),
+        halves(trace, "agent", "chain", 0, 9, **root),
         halves(trace, "first", "llm", 1, 2, reply, **sent),
         halves(trace, "lookup", "tool", 3, 4, {"output": "found"}, inputs={"sku": 1}),
         halves(trace, "second", "llm", 5, 6, reply, **sent),
