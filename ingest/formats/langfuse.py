@@ -20,7 +20,13 @@ _LEGACY_USAGE = {
     "output": ("completion_tokens", "output_usage"),
     "total": ("total_tokens", "total_usage"),
 }
-_CONTEXT_ATTRIBUTES = {"session_id": "session.id", "user_id": "user.id", "trace_name": "langfuse.trace.name"}
+_CONTEXT_ATTRIBUTES = {
+    "session_id": "session.id",
+    "user_id": "user.id",
+    "trace_name": "langfuse.trace.name",
+    "release": "langfuse.release",
+    "environment": "langfuse.environment",
+}
 # In a batch export any other column that holds a list is a score. Text such as a user id may look like a list in CSV.
 _NOT_SCORES = {"input", "output", "metadata", "name", "tags", "comments", "scores", "status_message"}
 _NOT_SCORES |= {"id", "user_id", "session_id", "release", "version", "environment"}
@@ -62,7 +68,7 @@ def read(record: Record, position: str, rows: Rows) -> None:
     if _is_document(keys):
         _read_document(fields, position, rows)
     elif _is_observation(keys):
-        rows.add_span(_span(fields, {}))
+        rows.add_span(_span(fields, {}, is_top=False))
         if "traceName" in record:
             columns = {column: cell for column, cell in record.items() if not _OBSERVATION_LIST.match(column)}
             _read_score_columns(columns, fields["trace_id"], fields["id"], rows)
@@ -95,7 +101,8 @@ def _read_document(document: Record, position: str, rows: Rows) -> None:
             observations[own_id] = observations.get(own_id, {"trace_id": trace.get("id")}) | fields
     for number, observation in enumerate(observations.values(), 1):
         with rows.guard(f"{position}, observation {number}", observation):
-            rows.add_span(_span(observation, trace))
+            is_top = as_key(observation.get("parent_observation_id") or "") not in observations
+            rows.add_span(_span(observation, trace, is_top))
     for number, score in enumerate(_listed("scores", trace, document), 1):
         with rows.guard(f"{position}, score {number}", score):
             _read_score({"trace_id": trace.get("id")} | _fields(as_object(score)), rows)
@@ -109,10 +116,9 @@ def _listed(key: str, trace: Record, document: Record) -> list[Any]:
     return [item for item in items if not isinstance(item, str)]
 
 
-def _span(observation: Record, trace: Record) -> Span:
+def _span(observation: Record, trace: Record, is_top: bool) -> Span:
     attributes, resource, metadata = _split_metadata(observation.get("metadata"))
-    parent_id = first(observation, "parent_observation_id")
-    inherited = _trace_attributes(trace) if parent_id is None else {}
+    inherited = _trace_attributes(trace) if is_top else {}
     own = {
         "type": values.text(observation.get("type")).lower(),
         "model.name": first(observation, "model", "provided_model_name"),
@@ -127,7 +133,7 @@ def _span(observation: Record, trace: Record) -> Span:
     return Span(
         trace_id=observation.get("trace_id"),
         span_id=observation.get("id"),
-        parent_span_id=parent_id,
+        parent_span_id=first(observation, "parent_observation_id"),
         name=observation.get("name"),
         start_ns=instant_ns(observation.get("start_time")),
         end_ns=instant_ns(observation.get("end_time")),
@@ -171,9 +177,16 @@ def _context(fields: Record) -> Record:
 
 
 def _trace_attributes(trace: Record) -> Record:
-    return _context(trace | {"trace_name": trace.get("name")}) | _attribute_like(
-        _split_metadata(trace.get("metadata"))[2]
-    )
+    metadata = _split_metadata(trace.get("metadata"))[2]
+    attributes = _attribute_like(metadata)
+    # The caller's own keys, such as a tenant, under the names that Langfuse's SDK gives them on a span.
+    for key, value in metadata.items() if isinstance(metadata, dict) else ():
+        if "." not in key and key not in attributes and isinstance(value, str | int | float):
+            attributes[f"langfuse.trace.metadata.{key}"] = value
+    # An observation has a version too, but that is its own and not the application's.
+    if trace.get("version"):
+        attributes["langfuse.version"] = trace["version"]
+    return _context(trace | {"trace_name": trace.get("name")}) | attributes
 
 
 def _content(value: Any) -> Any:
@@ -229,7 +242,7 @@ def _read_trace_row(trace: Record, rows: Rows) -> None:
 
 FORMAT = RecordFormat(
     name="Langfuse",
-    version=2,
+    version=3,
     description="Langfuse downloads and tables",
     telltales=("(trace|session)_?id", "observations"),
     matches=matches,

@@ -130,7 +130,11 @@ def test_a_langfuse_download():
         "langfuse.export",
         '{"service.name":"shop"}',
     )
-    assert parent["attributes"] == {"run.design": "a", "langfuse.observation.type": "span"}
+    assert parent["attributes"] == {
+        "run.design": "a",
+        "langfuse.trace.metadata.plain": "1",
+        "langfuse.observation.type": "span",
+    }
     assert result.evaluations == [(TRACE, None, "right", 0, None), (TRACE, CHILD, "tone", None, "calm")]
 
 
