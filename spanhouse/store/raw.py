@@ -69,6 +69,9 @@ class _OpenFile:
             self.path,
             schema,
             compression="zstd",
+            # Each page is compressed alone, and prompts repeat one another from further apart than a default page.
+            compression_level=3,
+            data_page_size=ROW_GROUP_BYTES,
             use_dictionary=[*repetitive, "attributes.key_value.key"],
             column_encoding=dict.fromkeys(times, "DELTA_BINARY_PACKED")
             | dict.fromkeys(texts, "DELTA_LENGTH_BYTE_ARRAY"),
