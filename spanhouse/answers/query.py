@@ -90,13 +90,19 @@ class Querier:
 
     def names(self) -> list[str]:
         """Of every table and column."""
-        self.views.need(self.views.tables)
-        pairs = run(self.views.connection, "select table_name, column_name from information_schema.columns")
-        return sorted({name for pair in pairs for name in pair})
+        return sorted({name for table in self.views.tables for name in (table, *self._columns_of(table))})
 
     def cancel(self) -> None:
         """Drop a query that was interrupted, so that the next one can run."""
         self.views.connection.abort()
+
+    def _columns_of(self, table: str) -> list[str]:
+        if isinstance(self.views, SlicedViews):
+            described = self.views.without_rows(table)
+        else:
+            self.views.need([table])
+            described = quote_name(table)
+        return [column for column, *_ in run(self.views.connection, f"describe {described}")]
 
     def _resolve(self, text: str, label: str) -> str:
         """The SQL for the name of a saved analysis or a table, or for text with Jinja in it."""
@@ -125,7 +131,7 @@ class Querier:
         if quote_name(name) not in sql or "windowed_runs" not in _words(sql) & self.views.tables.keys():
             return sql
         self.views.need(["runs"])
-        names = RunNames(self.views.connection, "runs")
+        names = RunNames(self.views.connection, "stored.runs" if isinstance(self.views, SlicedViews) else "runs")
         value = names.expression(name, "The var `by`")
         if value == quote_name(name):
             return sql
@@ -160,10 +166,12 @@ class Querier:
             )
             return f"There is no published table '{missing[1]}'.{hint} {advice}"
         if missing := re.search(r'(?:Referenced column|does not have a column named) "(\w+)"', message):
-            named = views.created & _words(sql)
-            columns = [row[0] for table in named for row in run(views.connection, f"describe {quote_name(table)}")]
+            columns = [column for table in _words(sql) & views.tables.keys() for column in self._columns_of(table)]
             if missing[1] not in columns and (hint := did_you_mean(missing[1].lower(), columns)):
                 return f"There is no column '{missing[1]}'.{hint}"
+        if isinstance(views, SlicedViews):
+            # The line that DuckDB quotes may be of the SQL that theirs was put in.
+            return message.partition("\n\nLINE ")[0]
         # Take out the `select * from (` that their SQL was put in, and move the caret below it back by as much.
         return re.sub(r"\n\nLINE 1: select \* from \((.*)\n {15}", r"\n\nLINE 1: \1\n", message)
 
@@ -183,4 +191,6 @@ def _rendered(project: "Project", template: str, label: str) -> str:
 
 
 def _words(sql: str) -> set[str]:
-    return set(re.findall(r"\w+", sql.lower()))
+    """A phrase in quotes names no table, whatever words it has."""
+    code = " ".join(token for _, token in tokens(sql) if not (token.startswith("'") and " " in token))
+    return set(re.findall(r"\w+", code))

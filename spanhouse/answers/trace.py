@@ -1,4 +1,4 @@
-"""`spanhouse trace`: one run as a tree."""
+"""`spanhouse trace`: a run, or each run of a conversation, as a tree."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from spanhouse.answers.tables import open_tables
-from spanhouse.db.connections import Connection, records, run
+from spanhouse.answers.typed_ids import traces_named
+from spanhouse.db.connections import Connection, records
 from spanhouse.db.quoting import quote
-from spanhouse.errors import WarehouseError
-from spanhouse.ingest import typed_trace_id_starts, typed_trace_ids
+from spanhouse.store.manifest import read_manifest
 
 HEADLINE = "workload experiment design outcome score wall_seconds input_tokens output_tokens cost_usd"
 READS = {
     "int_traces": "trace_id",
     "runs": f"trace_id {HEADLINE}",
-    "spans": "trace_id span_id parent_span_id name is_error plan_steps start_ns duration_ms",
+    "spans": "trace_id span_id parent_span_id name is_error plan_steps start_ns end_ns duration_ms",
     "llm_calls": "trace_id span_id input_tokens output_tokens cost_usd duplicated_tokens",
 }
 
@@ -33,50 +33,74 @@ class TreeNode:
 
 @dataclass
 class Trace:
-    # The run's figures. A trace that is no run has only its id.
     headline: Record
     # Each span, followed by those below it, in the order that they started.
     tree: list[TreeNode]
+    errors: list[Record]
 
 
-def read_trace(store: Path, given_id: str) -> Trace:
-    connection = open_tables(store, READS)
-    trace_id = _whole_id(connection, given_id)
-    chosen = f"where trace_id = {quote(trace_id)}"
-    runs = records(connection, f"select trace_id, {', '.join(HEADLINE.split())} from runs {chosen}")
-    spans = records(
+def read_traces(store: Path, given_id: str) -> list[Trace]:
+    """The trace of that id, or each turn of the conversation."""
+    # A build of only some models, or one by an earlier release, has trees to draw but no errors' text.
+    has_errors = "span_errors" in read_manifest(store).published
+    reads = READS | {"span_errors": "trace_id span_id error"} if has_errors else READS
+    with open_tables(store, reads) as connection:
+        trace_ids = [trace_id for turns in traces_named(connection, given_id) for trace_id in turns]
+        spans = _by_trace(_read_spans(connection, trace_ids))
+        errors = _by_trace(read_errors(connection, trace_ids) if has_errors else [])
+        return [
+            Trace(headline, list(_walk(spans[headline["trace_id"]])), errors[headline["trace_id"]])
+            for headline in read_headlines(connection, trace_ids)
+        ]
+
+
+def among(trace_ids: list[str]) -> str:
+    return f"trace_id in ({', '.join(map(quote, trace_ids))})"
+
+
+def read_headlines(connection: Connection, trace_ids: list[str]) -> list[Record]:
+    """Each run's figures, in the order given. A trace that is no run has only its id."""
+    rows = records(connection, f"select trace_id, {', '.join(HEADLINE.split())} from runs where {among(trace_ids)}")
+    runs = {row["trace_id"]: row for row in rows}
+    return [runs.get(trace_id, {"trace_id": trace_id}) for trace_id in trace_ids]
+
+
+def read_errors(connection: Connection, trace_ids: list[str]) -> list[Record]:
+    """The spans that failed, in the order that they ended, so that an exception's source comes first."""
+    return records(
+        connection,
+        f"""select trace_id, span_id, name, error, coalesce(end_ns, start_ns) as ended_ns
+        from (from span_errors where {among(trace_ids)})
+        inner join (from spans where {among(trace_ids)}) using (trace_id, span_id)
+        order by ended_ns, start_ns desc, span_id""",
+    )
+
+
+def _read_spans(connection: Connection, trace_ids: list[str]) -> list[Record]:
+    return records(
         connection,
         f"""
         select
-            span_id, parent_span_id, name, is_error, plan_steps,
-            round((start_ns - min(start_ns) over ()) / 1e9, 3) as start_s,
+            trace_id, span_id, parent_span_id, name, is_error, plan_steps,
+            round((start_ns - min(start_ns) over (partition by trace_id)) / 1e9, 3) as start_s,
             round(duration_ms / 1000, 3) as seconds,
-            calls.* exclude (span_id)
-        from (from spans {chosen})
+            calls.* exclude (trace_id, span_id)
+        from (from spans where {among(trace_ids)})
         left join (
-            select span_id, input_tokens as tokens_in, output_tokens as tokens_out, cost_usd,
+            select trace_id, span_id, input_tokens as tokens_in, output_tokens as tokens_out, cost_usd,
                 round(duplicated_tokens / nullif(input_tokens, 0), 2) as duplicated_share
-            from llm_calls {chosen}
-        ) as calls using (span_id)
+            from llm_calls where {among(trace_ids)}
+        ) as calls using (trace_id, span_id)
         order by start_ns, span_id
         """,
     )
-    return Trace(runs[0] if runs else {"trace_id": trace_id}, list(_walk(spans)))
 
 
-def _whole_id(connection: Connection, given: str) -> str:
-    for whole in typed_trace_ids(given):
-        if run(connection, f"select trace_id from int_traces where trace_id = {quote(whole)}"):
-            return whole
-    begins = " or ".join(f"starts_with(trace_id, {quote(start)})" for start in typed_trace_id_starts(given))
-    found = run(connection, f"select trace_id from int_traces where {begins} order by trace_id limit 2")
-    if not found:
-        raise WarehouseError(f"No published trace has an id that begins '{given}'.")
-    if len(found) > 1:
-        raise WarehouseError(
-            f"Several traces begin '{given}', such as {found[0][0]} and {found[1][0]}. Give more of it."
-        )
-    return str(found[0][0])
+def _by_trace(rows: list[Record]) -> dict[str, list[Record]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row["trace_id"]].append(row)
+    return grouped
 
 
 def _walk(spans: list[Record]) -> Iterator[TreeNode]:

@@ -1,28 +1,34 @@
-"""The command that shows one run."""
+"""The command that shows one run or one conversation."""
 
 import sys
 
 import click
 
-from spanhouse.cli.group import (
-    cli,
-    current_settings,
-    store_option,
-    utf8_text,
-)
+from spanhouse.cli.group import cli, current_settings, store_option, utf8_text
 
 
 @cli.command()
-@click.argument("trace_id", metavar="ID", type=utf8_text)
+@click.argument("given_id", metavar="ID", type=utf8_text)
+@click.option("--messages", "as_transcript", is_flag=True, help="Show what was said: prompts, replies and tool calls.")
+@click.option("--full", "is_full", is_flag=True, help="Do not fold long text.")
 @store_option
-def trace(trace_id: str) -> None:
-    """Draw one run as a tree, with time, tokens, cost and duplicated share.
+def trace(given_id: str, as_transcript: bool, is_full: bool) -> None:
+    """Show a run or a conversation, as a tree or a transcript.
+
+    ID is a trace's or a conversation's, or a beginning that only one has.
 
     \b
-    Example, with the start of a trace id:
+    Examples:
         spanhouse trace 4bf92f35
+        spanhouse trace chat-17 --messages
     """
-    from spanhouse.answers.trace import read_trace
-    from spanhouse.cli.trace_text import write_trace
+    from spanhouse.answers.trace import read_traces
+    from spanhouse.answers.transcript import read_transcript
+    from spanhouse.cli.trace_text import write_traces
+    from spanhouse.cli.transcript_text import write_transcript
 
-    write_trace(read_trace(current_settings().store, trace_id), sys.stdout)
+    store = current_settings().store
+    if as_transcript:
+        write_transcript(read_transcript(store, given_id), is_full, sys.stdout)
+    else:
+        write_traces(read_traces(store, given_id), is_full, sys.stdout)

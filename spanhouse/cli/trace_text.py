@@ -1,10 +1,13 @@
 """Draws a trace as a tree."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TextIO
 
 from spanhouse.answers.trace import Record, Trace, TreeNode
+from spanhouse.cli.passages import passage
 from spanhouse.cli.rows import write_records, write_table
+from spanhouse.wording import clipped, counted
 
 # Deeper levels are numbered, not indented, or a long chain would print a triangle.
 MAX_INDENT = 24
@@ -12,7 +15,15 @@ NAME_CHARS = 60
 FIGURES = ("start_s", "seconds", "tokens_in", "tokens_out", "cost_usd", "duplicated_share")
 
 
-def write_trace(trace: Trace, out: TextIO) -> None:
+def write_traces(traces: Sequence[Trace], is_full: bool, out: TextIO) -> None:
+    for number, trace in enumerate(traces):
+        if number:
+            out.write("\n\n")
+        _write_tree(trace, out)
+        _write_errors(trace.errors, is_full, out)
+
+
+def _write_tree(trace: Trace, out: TextIO) -> None:
     write_records([trace.headline], out)
     out.write("\n")
     rows = [
@@ -20,6 +31,19 @@ def write_trace(trace: Trace, out: TextIO) -> None:
         for node, branches in zip(trace.tree, _branches(trace.tree), strict=True)
     ]
     write_table(["span", *FIGURES], rows, out)
+
+
+def _write_errors(errors: Sequence[Record], is_full: bool, out: TextIO) -> None:
+    """Each text once, under the first span that had it."""
+    names: dict[str, list[str]] = defaultdict(list)
+    for row in errors:
+        if row["error"]:
+            names[row["error"]].append(row["name"])
+    if names:
+        out.write("\nErrors\n")
+    for error, (first, *others) in names.items():
+        label = f"{clipped(first)} and {counted(len(others), 'more span')}" if others else clipped(first)
+        out.writelines(f"{line}\n" for line in passage(label, error, is_full))
 
 
 def _branches(tree: Sequence[TreeNode]) -> Iterator[str]:

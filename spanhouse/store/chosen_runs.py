@@ -41,8 +41,8 @@ def choose_runs(stored: Views, chosen: Slice) -> int:
     if parts > MAX_VALUES:
         raise WarehouseError(
             f"--by: '{chosen.by}' has {parts:,} values, and at most {MAX_VALUES} can be shown side by side. "
-            f'Keep fewer with --where or --since, or group the runs in SQL: "select {value}, count(*), '
-            'sum(cost_usd) from runs group by 1".'
+            "Keep fewer with --where or --since, or group the runs in SQL:\n"
+            f"    select {value}, count(*), sum(cost_usd) from runs group by 1"
         )
     return int(parts) if chosen.by else 1
 
@@ -70,5 +70,5 @@ def _meeting(stored: Views, names: RunNames, condition: str) -> str:
             raise WarehouseError(f"--where: there is no column '{missing[1]}'. Put text in single quotes.") from None
         if missing:
             raise names.unknown(missing[1], "--where") from None
-        raise WarehouseError(f"--where {condition}: {str(error).splitlines()[0]}") from None
+        raise WarehouseError(f'--where "{condition}": {str(error).splitlines()[0]}') from None
     return f"{statement}\n"

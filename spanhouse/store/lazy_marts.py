@@ -1,6 +1,7 @@
 """A connection to a slice, for a reader whose queries we do not see. A mart is made when a query first scans it."""
 
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any
 
 from spanhouse.db.connections import Connection
@@ -13,26 +14,29 @@ class LazyMart:
 
     views: SlicedViews
     name: str
+    # One query can scan several marts at once, and they are all made on one connection.
+    lock: Lock
 
     def __arrow_c_schema__(self) -> Any:
-        return self.views.connection.sql(self._heading()).to_arrow_table().schema.__arrow_c_schema__()
+        with self.lock:
+            return self._schema().__arrow_c_schema__()
 
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any:
-        connection = self.views.connection
-        schema = connection.sql(self._heading()).to_arrow_table().schema
-        rows = connection.sql(self.views.definition(self.name)).to_arrow_table()
+        with self.lock:
+            schema = self._schema()
+            rows = self.views.connection.sql(self.views.definition(self.name)).to_arrow_table()
         return rows.select(schema.names).cast(schema).__arrow_c_stream__(requested_schema)
 
-    def _heading(self) -> str:
-        return self.views.with_label(self.views.heading(self.name))
+    def _schema(self) -> Any:
+        return self.views.connection.sql(self.views.without_rows(self.name)).to_arrow_table().schema
 
 
 def with_lazy_marts(views: SlicedViews) -> Connection:
     # The marts are made on the first connection, while this one waits within its query.
-    reader = views.connection.cursor()
+    reader, lock = views.connection.cursor(), Lock()
     for name in views.tables:
         if views.is_remade(name):
-            reader.register(name, LazyMart(views, name))
+            reader.register(name, LazyMart(views, name, lock))
         else:
             views.need([name])
     return reader

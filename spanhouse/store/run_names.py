@@ -29,7 +29,7 @@ class RunNames:
         """Runs of several frameworks may each hold it under another key. The very key that was named comes first."""
         keys = [key for key in self._keys if name.lower() in (key.lower(), _bare(key).lower())]
         values = [f"attributes[{quote(key)}]" for key in sorted(keys, key=lambda key: key != name)]
-        return f"coalesce({', '.join(values)})" if values else None
+        return f"coalesce({', '.join(values)})" if len(values) > 1 else next(iter(values), None)
 
     def unknown(self, name: str, option: str) -> WarehouseError:
         known = [*self.columns, *map(_bare, self._keys)]

@@ -56,23 +56,20 @@ class SlicedViews(Views):
         if not self.chosen.by:
             return f"from {self._in_part(1, name)}"
         if self.is_remade(name):
-            return self._united({part: f"from {self._in_part(part, name)}" for part in self.parts}, self.heading(name))
+            return self._united({part: f"from {self._in_part(part, name)}" for part in self.parts}, self._heading(name))
         return f"""select {self._labelled("chosen.value", self._columns_of(name))}
             from {self._stored(name)} as own inner join slice.runs as chosen on own.trace_id = chosen.trace_id"""
 
-    def heading(self, name: str) -> str:
-        """SQL for a table's stored columns, with no rows."""
-        return f"from {self._stored(name)} limit 0"
+    def without_rows(self, name: str) -> str:
+        """SQL for the columns that the reader sees of a table. It makes nothing again."""
+        is_split = self.chosen.by and self.is_narrowed(name)
+        return self._united({}, self._heading(name)) if is_split else self._heading(name)
 
     def for_each_part(self, sql: str, reads: Iterable[str]) -> str:
         """One query that gives the rows of `sql` for each part in turn."""
         reads = list(reads)
         heading = f"{_reading({name: self._stored(name) for name in reads}, sql)} limit 0"
         return self._united({part: self._over_part(part, sql, reads) for part in self.parts}, heading)
-
-    def with_label(self, heading: str) -> str:
-        """A query with no rows, and the column that tells the parts apart as well."""
-        return self._united({}, heading) if self.chosen.by else heading
 
     def is_narrowed(self, name: str) -> bool:
         return self._is_filtered(name) or self.is_remade(name)
@@ -87,9 +84,12 @@ class SlicedViews(Views):
         is_fact = name in self._facts or table.kind in ("source", "per_trace") or "holds_text" in table.tags
         return is_fact and name not in LABELS and "trace_id" in self._columns_of(name)
 
+    def _heading(self, name: str) -> str:
+        return f"from {self._stored(name)} limit 0"
+
     def _united(self, queries: dict[int, str], heading: str) -> str:
+        """Each part's query, labelled. `heading` has no rows, and gives the columns even if no run was chosen."""
         columns = [name.lower() for name, *_ in run(self.connection, f"describe {heading}")]
-        # The heading gives the columns even where no run was chosen.
         return " union all by name ".join(
             f"(select {self._labelled(f'(select value from slice.parts where part = {part})', columns)} "
             f"from ({query}\n) as own)"

@@ -1,0 +1,158 @@
+"""`spanhouse trace --messages`: what was said in a run or a conversation, each thing once."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from spanhouse.answers.tables import open_tables
+from spanhouse.answers.trace import READS, Record, among, read_errors, read_headlines
+from spanhouse.answers.typed_ids import traces_named
+from spanhouse.db.connections import Connection, records, run
+from spanhouse.db.quoting import quote
+
+TEXT_READS = READS | {
+    "llm_calls": "trace_id span_id stage model start_ns call_number input_tokens output_tokens cost_usd is_error",
+    "tool_calls": "trace_id span_id tool arguments result is_error error ts tool_number call_number duration_ms",
+    "span_errors": "trace_id span_id error",
+    # `messages` would give a text once for each time that it was sent.
+    "int_blocks": "trace_id call_number direction position kind tool digest",
+    "int_texts": "trace_id digest text",
+}
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: str
+    tool: str | None
+    # None if it was not captured, or is an image or a sound.
+    text: str | None
+
+
+@dataclass
+class ModelCall:
+    figures: Record
+    newly_sent: list[Block] = field(default_factory=list)
+    # How many more blocks it was sent, all of which the transcript has already given.
+    sent_again: int = 0
+    reply: list[Block] = field(default_factory=list)
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    figures: Record
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An error of a span that is neither kind of call."""
+
+    name: str
+    error: str | None
+
+
+Step = ModelCall | ToolCall | Failure
+
+
+@dataclass
+class Turn:
+    headline: Record
+    steps: list[Step]
+
+
+def read_transcript(store: Path, given_id: str) -> list[Turn]:
+    with open_tables(store, TEXT_READS) as connection:
+        conversations = traces_named(connection, given_id)
+        _keep_texts_of(connection, [trace_id for trace_ids in conversations for trace_id in trace_ids])
+        return [turn for trace_ids in conversations for turn in _turns(connection, trace_ids)]
+
+
+def _keep_texts_of(connection: Connection, trace_ids: list[str]) -> None:
+    """DuckDB does not carry a list of ids through the views' outer joins, so each would read all the store's text."""
+    run(connection, f"create table own_texts as from int_texts where {among(trace_ids)}")
+    run(connection, "create or replace view int_texts as from own_texts")
+
+
+def _turns(connection: Connection, trace_ids: list[str]) -> list[Turn]:
+    calls = _model_calls(connection, trace_ids)
+    tools = records(
+        connection,
+        f"select *, epoch_ns(ts) as start_ns from tool_calls where {among(trace_ids)} order by tool_number",
+    )
+    errors = {(row["trace_id"], row["span_id"]): row for row in read_errors(connection, trace_ids)}
+    # Each step with its time. The sort below is stable, so a tool that starts with its call stays after it.
+    timed: dict[str, list[tuple[int, Step]]] = defaultdict(list)
+    for (trace_id, _), call in calls.items():
+        call.error = errors.pop((trace_id, call.figures["span_id"]), {}).get("error")
+        timed[trace_id].append((call.figures["start_ns"] or 0, call))
+    for tool in tools:
+        errors.pop((tool["trace_id"], tool["span_id"]), None)
+        asker = calls.get((tool["trace_id"], tool["call_number"]))
+        asked_ns = asker.figures["start_ns"] if asker else None
+        timed[tool["trace_id"]].append((max(tool["start_ns"] or 0, asked_ns or 0), ToolCall(tool)))
+    for row in errors.values():
+        timed[row["trace_id"]].append((row["ended_ns"] or 0, Failure(row["name"], row["error"])))
+    turns = [
+        Turn(headline, [step for _, step in sorted(timed[headline["trace_id"]], key=lambda pair: pair[0])])
+        for headline in read_headlines(connection, trace_ids)
+    ]
+    _drop_results_given([step for turn in turns for step in turn.steps])
+    return turns
+
+
+def _model_calls(connection: Connection, trace_ids: list[str]) -> dict[tuple[str, int], ModelCall]:
+    """By trace and number."""
+    columns = ", ".join(TEXT_READS["llm_calls"].split())
+    rows = records(connection, f"select {columns} from llm_calls where {among(trace_ids)} order by call_number")
+    calls = {(row["trace_id"], row["call_number"]): ModelCall(row) for row in rows}
+    for trace_id, number, direction, blocks_sent, *block in run(connection, _new_blocks(trace_ids)):
+        # The blocks of a judge, or of a twin that another trace counts, belong to no call of the run.
+        if call := calls.get((trace_id, number)):
+            (call.reply if direction == "output" else call.newly_sent).append(Block(*block))
+            call.sent_again = blocks_sent - len(call.newly_sent)
+    return calls
+
+
+def _new_blocks(trace_ids: list[str]) -> str:
+    """A block is known by its text and by which copy of that text it is in its call, so a second "yes" is new."""
+    turn = f"list_position([{', '.join(map(quote, trace_ids))}], trace_id)"
+    return f"""
+        with blocks as (
+            select
+                *,
+                row_number() over (
+                    partition by trace_id, call_number, kind, digest order by direction, position
+                ) as copy_number,
+                count(*) filter (direction = 'input') over (partition by trace_id, call_number) as blocks_sent
+            from int_blocks
+            where {among(trace_ids)}
+        ),
+
+        shown as (
+            select *
+            from blocks
+            qualify direction = 'output'
+                -- A call always shows what it answered, since a server may keep the history and be sent only that.
+                or position = blocks_sent
+                or 1 = row_number() over (
+                    partition by kind, digest, copy_number
+                    order by {turn}, call_number, direction, position
+                )
+        )
+
+        select trace_id, call_number, direction, blocks_sent, kind, tool, text
+        from shown
+        left join int_texts using (trace_id, digest)
+        order by call_number, direction, position"""
+
+
+def _drop_results_given(steps: list[Step]) -> None:
+    """A tool's result is given with the tool, and need not be again with the call that reads it."""
+    results = set()
+    for step in steps:
+        if isinstance(step, ToolCall):
+            results |= {step.figures["result"], step.figures["error"]} - {None}
+        elif isinstance(step, ModelCall):
+            kept = [block for block in step.newly_sent if block.kind != "tool_result" or block.text not in results]
+            step.sent_again += len(step.newly_sent) - len(kept)
+            step.newly_sent = kept
