@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,13 +13,13 @@ from spanhouse.store.files import sync
 
 
 class Recording:
-    def __init__(self, folder: Path, resource: Mapping[str, str], masked_keys: Sequence[str]) -> None:
+    def __init__(self, folder: Path, resource: Mapping[str, str], masker: Masker) -> None:
         """`resource` is set on all that is recorded, as not every program reads it from the environment."""
         _make_private_folder(folder)
         self.path = folder / f"{datetime.now(UTC):%Y-%m-%dT%H-%M-%S}-{os.urandom(4).hex()}.jsonl"
-        self.resource = resource
+        self._resource = resource
         self.counts: Counter[otlp.Signal] = Counter()
-        self._masker = Masker(masked_keys) if masked_keys else None
+        self._masker = masker
         self.path.touch(0o600, exist_ok=False)
         sync(folder)
 
@@ -27,10 +27,9 @@ class Recording:
         """When it returns, the request is on disk. When it raises, none of it is."""
         if not (count := sum(1 for _ in otlp.records(document, signal))):
             return
-        if self.resource:
-            otlp.set_on_resources(document, signal, self.resource)
-        if self._masker:
-            self._masker.mask(document)
+        if self._resource:
+            otlp.set_on_resources(document, signal, self._resource)
+        self._masker.mask(document)
         line = json.dumps(document, separators=(",", ":")).encode() + b"\n"
         size = self.path.stat().st_size
         try:

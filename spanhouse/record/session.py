@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spanhouse.errors import WarehouseError
-from spanhouse.record import environment, masking, otlp
+from spanhouse.record import environment, otlp
+from spanhouse.record.masking import Masker
 from spanhouse.record.receiver import Receiver
 from spanhouse.record.recording import Recording
 from spanhouse.settings import Settings
@@ -54,8 +55,8 @@ def record(
     folder = (folder or (settings.root or Path()) / DEFAULT_FOLDER).resolve()
     if folder.is_relative_to(settings.store):
         raise WarehouseError(f"{folder} is inside the store. Choose another place.")
-    masked_keys = [*settings.drop, *settings.mask, *([] if with_text else masking.text_keys())]
-    recording = Recording(folder, {f"run.{name}": value for name, value in facts.items()}, masked_keys)
+    resource = {f"run.{name}": value for name, value in facts.items()}
+    recording = Recording(folder, resource, Masker(settings, with_text))
     receiver = Receiver(recording)
     if port is None:
         port = 0 if command else STANDARD_PORT
@@ -66,7 +67,7 @@ def record(
         async with receiver.listening(port) as url:
             on_listening(url, recording.path)
             if command and not stopped.is_set():
-                return await _run(command, environment.for_command(os.environ, url, recording.resource, with_text))
+                return await _run(command, environment.for_command(os.environ, url, resource, with_text))
             await stopped.wait()
             return 0
 

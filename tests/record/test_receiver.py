@@ -19,14 +19,16 @@ from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
 from spanhouse.errors import WarehouseError
 from spanhouse.ingest import read_export
 from spanhouse.record import environment, masking, receiver, recording
+from spanhouse.settings import Settings
 
 PROTOBUF, JSON = "application/x-protobuf", "application/json"
 URL = "http://127.0.0.1:1"
 
 
 class Endpoint:
-    def __init__(self, folder, resource=None, masked_keys=()):
-        self.recording = recording.Recording(folder, resource or {}, masked_keys)
+    def __init__(self, folder, resource=None, with_text=True, **ingest):
+        masker = masking.Masker(Settings(None, folder, **ingest), with_text)
+        self.recording = recording.Recording(folder, resource or {}, masker)
         self.receiver = receiver.Receiver(self.recording)
 
     def __enter__(self):
@@ -160,19 +162,30 @@ def test_recordings_are_private_and_apart(endpoint):
     path = endpoint.recording.path
     assert [stat.S_IMODE(made.stat().st_mode) for made in (path, path.parent)] == [0o600, 0o700]
     assert (path.parent / ".gitignore").read_text().endswith("\n*\n")
-    assert recording.Recording(path.parent, {}, ()).path != path
+    assert Endpoint(path.parent).recording.path != path
 
 
 def test_the_arm_is_set_and_text_is_masked_before_anything_is_written(tmp_path):
     attributes = chat(sent=["secret"], **{"llm.input_messages.0.message.content": "secret", "Card.Number": "secret"})
     call = span("t", "call", attributes=attributes, events=[("gen_ai.user.message", {"content": "secret"})])
-    with Endpoint(tmp_path, {"run.design": "b"}, ["card.*", *masking.text_keys()]) as endpoint:
+    with Endpoint(tmp_path, {"run.design": "b"}, with_text=False, drop=("card.*",)) as endpoint:
         endpoint.post(otlp([call]))
         endpoint.post(log_request("secret"), path="/v1/logs")
     [row] = endpoint.rows()
     assert "secret" not in endpoint.recording.path.read_text()
     assert json.loads(row["resource"]) == {"service.name": "desk", "run.design": "b"}
     assert row["attributes"]["gen_ai.usage.input_tokens"] == "100"
+
+
+def test_credentials_and_the_projects_masks_never_reach_the_file(tmp_path):
+    attributes = {"api_key": "hidden-1", "metadata": {"email": "hidden-2"}, "pin": 97531, "note": "kept \ud83e"}
+    call = span("t", "call", attributes=attributes)
+    headers = {"arrayValue": {"values": [{"stringValue": "hidden-3"}]}}
+    call["attributes"].append({"key": "http.request.header.authorization", "value": headers})
+    with Endpoint(tmp_path, mask=("email", "pin")) as endpoint:
+        endpoint.post(otlp([call]))
+    written = endpoint.recording.path.read_text()
+    assert ("hidden" in written, "97531" in written, "kept" in written) == (False, False, True)
 
 
 def test_the_users_variables_stay_but_for_where_traces_go():
