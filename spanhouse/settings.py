@@ -38,6 +38,12 @@ class Settings:
     grace_hours: float = 24
     slice_bytes: int = 128_000_000
 
+    def keys_for(self, name: str) -> list[str]:
+        """An attribute's key or, for a run fact such as `user_id`, each key that states it."""
+        aliases = [row["key"] for row in seed_rows("attribute_aliases") if row["field"] == f"run.{name}"]
+        is_fact = any(row["fact"] == name for row in seed_rows("run_facts"))
+        return [name, f"run.{name}", *aliases, *self.attributes.get(name, [])] if is_fact else [name]
+
     def locate(self, key: str) -> str:
         """The file and line that set a key, for an error message."""
         path = (self.root or Path()) / SETTINGS_FILE

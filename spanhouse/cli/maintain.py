@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 import click
 
 from spanhouse.cli.group import Command, cli, current_settings, say, store_option, utf8_text, wait_option
+from spanhouse.cli.removal_text import describe_outcome, describe_removal
 from spanhouse.escaping import printable
 
 if TYPE_CHECKING:
+    from spanhouse.pipeline.lifecycle.doomed import Target
     from spanhouse.pipeline.lifecycle.removal import Preview
-    from spanhouse.pipeline.lifecycle.targets import Target
     from spanhouse.store.writer import Writer
 
 
@@ -28,19 +29,15 @@ def _consents(yes: bool, dry_run: bool) -> bool:
 
 
 def _remove(find: Callable[[Writer], Target], yes: bool, dry_run: bool, wait_seconds: float) -> None:
-    from spanhouse.cli.summaries import describe_removal
     from spanhouse.pipeline.lifecycle.removal import remove
 
     def confirm(found: Preview) -> bool:
-        if not found:
-            click.echo("Nothing matches.")
-            # Going on still purges the superseded files, which may hold what an earlier prune dropped.
-            return not dry_run
         click.echo(describe_removal(found))
-        return _consents(yes, dry_run)
+        # With nothing found, going on still purges the superseded files, which may hold what an earlier prune dropped.
+        return _consents(yes, dry_run) if found else not dry_run
 
-    if remove(current_settings(), find, confirm, wait_seconds):
-        say("Removed. Loading the same exports again will not bring them back.")
+    if removed := remove(current_settings(), find, confirm, wait_seconds):
+        say(describe_outcome(removed))
 
 
 def _parse_age(_: click.Context, __: click.Parameter, text: str) -> timedelta:
@@ -53,13 +50,13 @@ def _parse_age(_: click.Context, __: click.Parameter, text: str) -> timedelta:
 @click.option("--older-than", "age", required=True, metavar="AGE", callback=_parse_age, help="As in 90d, 12w or 36h.")
 @consent_options
 def prune(age: timedelta, yes: bool, dry_run: bool, wait_seconds: float) -> None:
-    """Drop the traces that ended long ago, with their labels.
+    """Drop the traces that ended long ago, and old log records and labels.
 
     \b
     Example:
         spanhouse prune --older-than 90d
     """
-    from spanhouse.pipeline.lifecycle.targets import older_than
+    from spanhouse.pipeline.lifecycle.prune import older_than
 
     _remove(lambda writer: older_than(writer, age), yes, dry_run, wait_seconds)
 
@@ -74,24 +71,34 @@ def prune(age: timedelta, yes: bool, dry_run: bool, wait_seconds: float) -> None
     multiple=True,
     type=utf8_text,
     metavar="KEY=VALUE",
-    help="Every trace with it. Repeatable.",
+    help="Every trace with this value under this key, in any letter case and at any depth. Repeatable.",
+)
+@click.option(
+    "--text", "texts", multiple=True, type=utf8_text, help="Every trace that has it anywhere, as a word. Repeatable."
 )
 @consent_options
 def forget(
-    trace_ids: tuple[str, ...], attributes: tuple[str, ...], yes: bool, dry_run: bool, wait_seconds: float
+    trace_ids: tuple[str, ...],
+    attributes: tuple[str, ...],
+    texts: tuple[str, ...],
+    yes: bool,
+    dry_run: bool,
+    wait_seconds: float,
 ) -> None:
     """Erase traces from every file of the store, superseded ones too.
 
     \b
-    Example:
+    Examples:
         spanhouse forget --attribute user.id=u-1042
+        spanhouse forget --text ann@example.com
     """
-    from spanhouse.pipeline.lifecycle.targets import matching
+    from spanhouse.pipeline.lifecycle.forget import matching
 
     pairs = [(key, value) for key, _, value in (attribute.partition("=") for attribute in attributes)]
-    if not (trace_ids or pairs) or not all(key and value for key, value in pairs):
-        raise click.UsageError("Say what to erase, with --trace-id ID or --attribute KEY=VALUE.")
-    _remove(lambda writer: matching(writer, trace_ids, pairs), yes, dry_run, wait_seconds)
+    words = [*trace_ids, *texts, *(word for pair in pairs for word in pair)]
+    if not words or not all(word.strip() for word in words):
+        raise click.UsageError("Say what to erase, with --trace-id ID, --attribute KEY=VALUE or --text VALUE.")
+    _remove(lambda writer: matching(writer, current_settings(), trace_ids, pairs, texts), yes, dry_run, wait_seconds)
 
 
 @cli.command()

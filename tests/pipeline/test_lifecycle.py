@@ -1,4 +1,6 @@
+import json
 import time
+from datetime import date, timedelta
 
 import pytest
 from kit import PRICES, START, Folder, chat, otlp, run_of, span, trace_id
@@ -9,7 +11,7 @@ NOW = round(time.time()) - START
 
 
 def test_forget_leaves_no_trace_in_any_file_and_the_export_cannot_bring_it_back(folder):
-    facts = {"user.id": USER, "run.task_id": "theirs", "run.result": SECRET, "run.design": SECRET}
+    facts = {"user.id": USER, "run.task_id": "theirs", "run.result": SECRET, "run.design": SECRET, "session.id": SECRET}
     call = chat(sent=[SECRET], **{"gen_ai.response.id": "r1"})
     theirs = [span("theirs", "root", end=9, attributes=facts), span("theirs", "call", "root", 1, 5, call)]
     folder.write("in/a.jsonl", [*theirs, span("twin", "client", None, 2, 4, call), *run_of("ours")])
@@ -24,7 +26,7 @@ def test_forget_leaves_no_trace_in_any_file_and_the_export_cannot_bring_it_back(
     # A failing test must neither hold the erasure up nor let what it held back slip out.
     folder.write("tests/fails.sql", "select 1")
     folder.run("build", folder.write("in/held.jsonl", run_of("held")), status=1)
-    assert files_holding(folder, SECRET)
+    assert {"int_texts", "runs", "conversations"} <= {path.parent.name for path in files_holding(folder, SECRET)}
 
     assert (
         "2 traces, 4 spans, 0 events, 2 labels"
@@ -94,6 +96,43 @@ def test_prune_drops_whole_old_traces_and_equals_never_having_loaded_them(folder
     assert folder.derived_tables() == clean.derived_tables()
     summary = folder.json("ingest", folder.write("b.jsonl", old + run_of("backfill", at=NOW - 200 * 86400)))
     assert (summary["erased_rows"], summary["new_spans"]) == (2, 2)
+
+
+def test_prune_takes_what_has_no_span_by_its_own_age_and_believes_no_future_date(folder):
+    old, long_ago = NOW - 400 * 86400, date.today() - timedelta(days=400)
+    spans = [
+        *run_of("old", at=old, task_id="old", design="d"),
+        span("old", "skewed", "root", NOW + 900 * 86400),
+        span("only_future", "s", None, NOW + 900 * 86400),
+        *run_of("new", at=NOW, task_id="new", design="d"),
+    ]
+    records = [
+        {"eventName": name, "timeUnixNano": str((START + at) * 10**9), "traceId": trace and trace_id(trace)}
+        for name, at, trace in [("a", old, "no_spans"), ("b", old, ""), ("kept", NOW, ""), ("kept_too", old, "new")]
+    ]
+    logs = json.dumps({"resourceLogs": [{"scopeLogs": [{"logRecords": records}]}]})
+    labels = f"""trace_id,task_id,design,labelled_at,failure_class
+        {trace_id("late")},,,{long_ago},unmatched
+        ,absent,d,{long_ago},unmatched
+        ,old,d,,of_an_old_run
+        ,new,d,{long_ago},of_a_new_run
+        {trace_id("awaited")},,,,waiting
+        ,awaited,d,,waiting
+    """
+    files = folder.write("a.jsonl", otlp(spans) + logs), folder.write("labels.csv", labels.replace(" ", ""))
+    folder.run("build", *files, "--select", "+runs")
+    assert "2 traces, 3 spans, 2 events, 3 labels" in folder.run("prune", "--older-than", "90d", "--yes").stdout
+
+    for name in files:
+        (folder.path / name).rename(folder.path / f"again-{name}")
+    folder.run("ingest", *(f"again-{name}" for name in files), folder.write("b.jsonl", run_of("late", at=NOW)))
+
+    def left(column, table):
+        return sorted(value for (value,) in folder.rows(f"select {column} from {table}", "--unpublished"))
+
+    assert left("distinct trace_id", "raw_spans") == sorted(map(trace_id, ["only_future", "new", "late"]))
+    assert left("name", "raw_events") == ["kept", "kept_too"]
+    assert left("cells['failure_class']", "raw_labels") == ["of_a_new_run", "waiting", "waiting"]
 
 
 def test_dropped_and_masked_attributes_never_reach_the_store(folder):

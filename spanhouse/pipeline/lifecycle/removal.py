@@ -12,7 +12,7 @@ from spanhouse.db.connections import run
 from spanhouse.db.quoting import quote, read_parquet
 from spanhouse.db.volatility import freeze_clock
 from spanhouse.errors import WarehouseError
-from spanhouse.pipeline.lifecycle.targets import IN_DOOMED, Target
+from spanhouse.pipeline.lifecycle.doomed import IN_DOOMED, IS_DOOMED, Target
 from spanhouse.pipeline.load.privacy import ERASURE_KEYS, erasure_digest
 from spanhouse.pipeline.run import fingerprints
 from spanhouse.pipeline.run.runner import materialize
@@ -27,9 +27,15 @@ from spanhouse.store.raw import SCHEMAS, replace_files, rewrite
 from spanhouse.store.views import Views
 from spanhouse.store.writer import Writer
 
+# The journal's columns in which a message may quote a value.
+MESSAGES = {"rejects": "reason", "builds": "error", "test_results": "reason"}
+# A shorter value, such as 1, is in such a message only by chance.
+SHORTEST_QUOTED = 3
+
 
 @dataclass(frozen=True)
 class Preview:
+    target: Target
     traces: int
     spans: int
     events: int
@@ -45,8 +51,8 @@ class Preview:
 
 def remove(
     settings: Settings, find: Callable[[Writer], Target], confirm: Callable[[Preview], bool], wait_seconds: float
-) -> bool:
-    """Whether anything was removed."""
+) -> Preview | None:
+    """What was removed, if anything."""
     if not read_manifest(settings.store).ingested:
         raise WarehouseError(f"Nothing has been loaded into {settings.store}.")
     with open_for_work(settings, Resources(wait_seconds=wait_seconds)) as (writer, _):
@@ -57,23 +63,30 @@ def remove(
         target = find(writer)
         preview = _preview(writer, target)
         if not confirm(preview):
-            return False
+            return None
         if preview:
             _remember(writer, target)
-            _remove_from_sources(writer, target)
+            _remove_from_sources(writer)
+        _blank_messages(writer, target)
+        if preview:
             _remove_from_models(writer)
         # Commit even if nothing matched: `forget` must delete the superseded files that an earlier prune left.
         writer.commit(purge=target.is_urgent)
         writer.export()
-    return bool(preview)
+    return preview or None
 
 
-def _quoting_reject(target: Target) -> str:
-    return " or ".join(f"contains(reason, {quote(text)})" for text in target.texts if len(text) > 2) or "false"
+def _is_quoting(writer: Writer, table: str, target: Target) -> str | None:
+    """A condition for the rows whose message quotes a value, if there are any."""
+    column = MESSAGES[table]
+    values = [value for value in target.unquotable if len(value.typed) >= SHORTEST_QUOTED]
+    messages = run(writer.connection, f"select distinct {column} from {scan_ingested(writer, table)}")
+    quoting = [text for (text,) in messages if text and any(value.is_in(text) for value in values)]
+    return f"{column} in ({', '.join(map(quote, quoting))})" if quoting else None
 
 
 def _preview(writer: Writer, target: Target) -> Preview:
-    conditions = target.conditions | {"rejects": _quoting_reject(target)}
+    conditions = IS_DOOMED | {"rejects": _is_quoting(writer, "rejects", target) or "false"}
     counts = [
         f"(select count(*) from {scan_ingested(writer, table)} where {where})" for table, where in conditions.items()
     ]
@@ -85,36 +98,42 @@ def _preview(writer: Writer, target: Target) -> Preview:
             (select coalesce(min(trace_id, 5), []) from doomed_traces)
         from doomed_spans""",
     )
-    return Preview(*row)
+    return Preview(target, *row)
 
 
 def _remember(writer: Writer, target: Target) -> None:
     digests = [
-        f"select {erasure_digest(key)} as digest from {scan_ingested(writer, table)} where {condition}"
-        for table, condition in target.conditions.items()
+        f"select {erasure_digest(key)} as digest from {scan_ingested(writer, table)} where {IS_DOOMED[table]}"
+        for table in target.remembered
         for key in ERASURE_KEYS[table]
     ]
     append_query(writer, "erasures", f"from ({' union '.join(digests)}) where digest is not null")
 
 
-def _remove_from_sources(writer: Writer, target: Target) -> None:
+def _remove_from_sources(writer: Writer) -> None:
     connection, store, manifest = writer.connection, writer.store, writer.manifest
     states = [tables for tables in (manifest.ingested, manifest.published) if tables]
     for table in SCHEMAS:
         for path in {file.path for tables in states for file in tables[table].files}:
             scan = read_parquet([store / path], "file_row_number = true")
-            [(rows,)] = run(connection, f"select list(file_row_number) from {scan} where {target.conditions[table]}")
+            [(rows,)] = run(connection, f"select list(file_row_number) from {scan} where {IS_DOOMED[table]}")
             kept = rewrite(store, table, {path: rows}) if rows else []
             for tables in states:
                 if kept and any(file.path == path for file in tables[table].files):
                     replace_files(tables, table, [path], kept)
-    # A reject stays listed, so that loading its file again does not bring the reason back.
-    reason = f"if({_quoting_reject(target)}, 'Erased.', reason)"
-    blanked = f"select * replace ({reason} as reason) from {scan_ingested(writer, 'rejects')}"
-    replace_rows(writer, "rejects", blanked)
     for tables in states:
-        tables["raw_labels"] = drop_rows(connection, store, "raw_labels", tables["raw_labels"], target.labels)
-        tables["rejects"] = manifest.ingested["rejects"]
+        tables["raw_labels"] = drop_rows(connection, store, "raw_labels", tables["raw_labels"], IS_DOOMED["raw_labels"])
+
+
+def _blank_messages(writer: Writer, target: Target) -> None:
+    """A reject stays listed, so that loading its file again does not bring the reason back."""
+    ingested, published = writer.manifest.ingested, writer.manifest.published
+    for table, column in MESSAGES.items():
+        if condition := _is_quoting(writer, table, target):
+            blanked = f"if({condition}, 'Erased.', {column}) as {column}"
+            replace_rows(writer, table, f"select * replace ({blanked}) from {scan_ingested(writer, table)}")
+        if table in published:
+            published[table] = ingested[table]
 
 
 def _remove_from_models(writer: Writer) -> None:

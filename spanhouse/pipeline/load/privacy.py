@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from spanhouse.credentials import MASK as MASK
 from spanhouse.db.connections import Limits, open_connection, run
 from spanhouse.ingest import Batch
 from spanhouse.pipeline.load.masked_rows import masked
@@ -13,12 +14,14 @@ from spanhouse.pipeline.load.masks import Masks
 from spanhouse.store.files import scan
 from spanhouse.store.manifest import Table
 
+# A log record's attributes without its resource, which the first readers did not keep.
+_OWN_ATTRIBUTES = """nullif(regexp_replace(attributes, ',?"otel\\.resource":.*', '}'), '{}')"""
 # What an erasure remembers of a row: its trace or, for a row that names none, the row itself. The second key of
 # such a row still knows it when a fixed reader gives it other attributes or cells.
 ERASURE_KEYS = {
     "raw_spans": ["trace_id"],
     "raw_events": [
-        "coalesce(trace_id, concat_ws(' ', span_id, time_ns, name, attributes))",
+        f"coalesce(trace_id, concat_ws(' ', span_id, time_ns, name, {_OWN_ATTRIBUTES}))",
         "if(trace_id is null and span_id is not null, concat_ws(' ', span_id, time_ns, name), null)",
     ],
     "raw_labels": ["coalesce(cells['trace_id'], cells::varchar)", "if(cells['trace_id'] is null, digest, null)"],

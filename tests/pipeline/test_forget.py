@@ -1,0 +1,128 @@
+"""What `forget` finds. These stores are only loaded, never built, which keeps them quick."""
+
+import json
+
+import duckdb
+import pytest
+from kit import key_values, otlp, span, trace_id
+from stored_text import files_holding
+
+from spanhouse.pipeline.lifecycle.values import Value
+
+USER = "Café-12"
+AS_USER = key_values({"user.id": USER})
+
+
+def logs(*records, resource=()):
+    group = {"resource": {"attributes": list(resource)}, "scopeLogs": [{"logRecords": list(records)}]}
+    return json.dumps({"resourceLogs": [group]}) + "\n"
+
+
+def one_span_each(**attributes_by_trace):
+    return [span(name, name, label="s", attributes=attributes) for name, attributes in attributes_by_trace.items()]
+
+
+def traces_left(folder, among):
+    stored = {found for (found,) in folder.rows("select trace_id from raw_spans", "--unpublished")}
+    return {name for name in among if trace_id(name) in stored}
+
+
+def test_a_value_is_erased_under_its_key_at_any_depth_and_in_any_case(folder):
+    arguments = json.dumps({"user.id": USER})
+    theirs = {
+        "plain": {"user.id": USER},
+        "other_case": {"User.ID": USER.upper()},
+        "decomposed": {"user.id": "Cafe\u0301-12"},
+        "metadata": {"metadata": arguments},
+        "prefixed": {"langsmith.metadata.user.id": USER},
+        "nested": {"context": {"request": {"user": {"id": USER}}}},
+        "listed": {"user.id": ["another", USER]},
+        "in_a_message": {"gen_ai.output.messages": [{"parts": [{"type": "tool_call", "arguments": arguments}]}]},
+        "cut_short": {"input.value": arguments[:-1] + ', "no'},
+        "python": {"input.value": repr({"user.id": USER})},
+    }
+    others = {"longer": {"user.id": USER + "3"}, "shorter": {"metadata": {"user.id": "Café-1"}}}
+    link = {"traceId": trace_id("longer"), "spanId": "1" * 16, "attributes": AS_USER}
+    spans = [*one_span_each(**theirs, **others, logged={}, by_span={}), span("linked", "s", links=[link])]
+    records = logs(
+        {"traceId": trace_id("logged"), "body": {"kvlistValue": {"values": AS_USER}}},
+        {"eventName": "e", "spanId": trace_id("by_span")[:16], "attributes": AS_USER},
+        {"eventName": "theirs", "attributes": AS_USER},
+        {"eventName": "kept"},
+    )
+    folder.run("ingest", folder.write("a.jsonl", otlp(spans) + records))
+    result = folder.run("forget", "--attribute", f"user.id={USER}", "--yes")
+    assert "To remove: 13 traces, 13 spans, 3 events" in result.stdout
+    assert "remain" not in result.output
+    assert traces_left(folder, [*theirs, *others, "logged", "by_span", "linked"]) == set(others)
+    assert folder.rows("select name from raw_events", "--unpublished") == [("kept",)]
+    assert folder.json("ingest", folder.write("b.jsonl", otlp(spans) + records))["erased_rows"] == 16
+
+
+def test_it_says_where_the_value_remains_and_text_erases_that_too(folder):
+    spans = [
+        *one_span_each(theirs={"user.id": "u-12"}, other_key={"customer": "U-12"}, as_key={"seen.u-12": 1}),
+        *one_span_each(another_user={"user.id": "u-123"}, labelled={}),
+        span("named", "s", label="GET /users/u-12"),
+        span("failed", "s", status={"code": 2, "message": "No such user:\nu-12."}),
+    ]
+    labels = folder.write("labels.csv", f"trace_id,score,note\n{trace_id('labelled')},1,asked by u-12\n")
+    folder.run("ingest", folder.write("u-12.jsonl", spans), labels)
+    result = folder.run("forget", "--attribute", "user.id=u-12", "--yes")
+    places = (
+        "  label column note (1)\n  loaded file name\n  span attribute customer (1)\n  span attribute seen.u-12 (1)\n"
+        "  span error message (1)\n  span name (1)\nTo erase those traces too: spanhouse forget --text u-12\n"
+    )
+    assert "To remove: 1 trace," in result.stdout
+    assert f"'u-12' will remain elsewhere in the store:\n{places}" in result.stdout
+    assert f"'u-12' remains elsewhere in the store:\n{places}" in result.stderr
+
+    result = folder.run("forget", "--text", "u-12", "--yes")
+    assert "To remove: 5 traces, 5 spans, 0 events, 1 label" in result.stdout
+    assert "remains elsewhere in the store:\n  loaded file name\nforget does not change" in result.stderr
+    assert folder.rows("select trace_id from raw_spans", "--unpublished") == [(trace_id("another_user"),)]
+    assert {path.parent.name for path in files_holding(folder, "u-12.")} == {"loads"}
+
+
+def test_a_masked_or_dropped_key_is_said_to_be(folder):
+    folder.write("spanhouse.toml", '[ingest]\nmask = ["user"]\ndrop = ["phone"]')
+    folder.run("ingest", folder.write("a.jsonl", one_span_each(a={"metadata": {"user": {"id": "u1"}, "phone": "55"}})))
+    for key in ("user.id", "phone"):
+        assert f"Nothing matches.\n{key} is masked" in folder.run("forget", f"--attribute={key}=u1").stdout
+    assert folder.run("forget", "--attribute=tenant=u1").stdout == "Nothing matches.\n"
+
+
+def test_a_run_fact_is_found_under_each_key_that_states_it(folder):
+    folder.write("spanhouse.toml", '[attributes]\nuser_id = ["app.customer"]')
+    traces = {"a": {"enduser.id": 12}, "b": {"app.customer": 12.0}, "c": {"order.id": 12}, "d": {"user.id": 123}}
+    folder.run("ingest", folder.write("a.jsonl", one_span_each(**traces)))
+    folder.run("forget", "--attribute", "user_id=12", "--yes")
+    assert traces_left(folder, traces) == {"c", "d"}
+
+
+def test_a_builds_error_stops_quoting_the_value(folder):
+    model = "{{ config(materialized='table') }} select error(attributes['who']) as n from {{ source('raw', 'spans') }}"
+    folder.write("models/broken.sql", model)
+    folder.run("build", folder.write("a.jsonl", one_span_each(a={"who": "u-12"})), "--select", "broken", status=1)
+    assert "u-12" in folder.one("select error from builds")
+    folder.run("forget", "--attribute", "who=u-12", "--yes")
+    assert files_holding(folder, "u-12") == []
+
+
+@pytest.mark.parametrize(
+    ("value", "texts", "lookalikes"),
+    [
+        ("12", ["user 12.", "user_12", "用户12的", r"a\n12", "12.0"], ["123", "a12", "3.12", "12.5", r"\u0012"]),
+        ("café", [r"CAF\u00C9", r"caf\\u00e9", "q=caf%C3%A9&"], ["cafés", "cafe", r"caf\u00e9\u00e9"]),
+        ("ann@x.org", ["<Ann@X.org>.", "to=ann%40x.org"], ["jo.ann@x.org", "ann@x.org.au"]),
+        ("a+b/c", [r"a\u002Bb\/c"], ["aab/c"]),
+        ('Ann "Q" 🙂', [json.dumps(json.dumps('Ann "Q" 🙂'))], ["Ann Q"]),
+        ("Ann Lee", ["?name=Ann+Lee", "ann%20lee"], ["Ann Leeds"]),
+        ("CORP\\tom", ["corp\\tom", json.dumps("CORP\\tom")], ["CORP\\tomas"]),
+        ("张伟", ["我是张伟。", json.dumps("我是张伟")], ["张三"]),
+    ],
+)
+def test_a_value_is_known_however_it_is_written_and_only_as_a_word(value, texts, lookalikes):
+    hinted = "select regexp_matches(?, ?)"
+    assert [text for text in texts + lookalikes if Value(value).is_in(text)] == texts
+    assert all(duckdb.execute(hinted, [text, Value(value).hint]).fetchall() == [(True,)] for text in texts)
