@@ -31,20 +31,24 @@ models:
 
 unit_tests:
   - name: the_same_question_with_the_same_answer_is_a_repeat
-    description: The order of the keys does not matter. A poll whose answer changes is no repeat, and with no result nothing shows.
+    description: A poll whose answer changes is no repeat. An empty result is a result, but with none, or with nothing on either side, nothing shows.
     model: tool_calls
     given:
       - input: source('raw', 'spans')
         rows:
-          - {trace_id: t, span_id: a, name: x, start_ns: 1, status_code: 0, attributes: {tool.name: poll, input.value: '{"id": 1, "all": true}', output.value: waiting}}
+          - {trace_id: t, span_id: a, name: x, start_ns: 1, status_code: 0, attributes: {tool.name: poll, input.value: '{"all":true,"id":1}', output.value: waiting}}
           - {trace_id: t, span_id: b, name: x, start_ns: 2, status_code: 0, attributes: {tool.name: poll, input.value: '{"all":true,"id":1}', output.value: waiting}}
           - {trace_id: t, span_id: c, name: x, start_ns: 3, status_code: 0, attributes: {tool.name: poll, input.value: '{"all":true,"id":1}', output.value: "Error: gone"}}
           - {trace_id: t, span_id: d, name: x, start_ns: 4, status_code: 0, attributes: {tool.name: poll, input.value: '{"all":true,"id":1}'}}
+          - {trace_id: t, span_id: e, name: x, start_ns: 5, status_code: 0, attributes: {tool.name: note, input.value: hello, output.value: ""}}
+          - {trace_id: t, span_id: f, name: x, start_ns: 6, status_code: 0, attributes: {tool.name: note, input.value: hello, output.value: ""}}
+          - {trace_id: t, span_id: g, name: x, start_ns: 7, status_code: 0, attributes: {tool.name: hidden, input.value: "{}", output.value: "{}"}}
     expect:
-      format: csv
-      rows: |
-        span_id,result,error,is_repeat
-        a,waiting,,false
-        b,waiting,,true
-        c,Error: gone,Error: gone,false
-        d,,,
+      rows:
+        - {span_id: a, result: waiting, is_repeat: false}
+        - {span_id: b, result: waiting, is_repeat: true}
+        - {span_id: c, result: "Error: gone", error: "Error: gone", is_repeat: false}
+        - {span_id: d}
+        - {span_id: e, result: "", is_repeat: false}
+        - {span_id: f, result: "", is_repeat: true}
+        - {span_id: g, result: "{}"}

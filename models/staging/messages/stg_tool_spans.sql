@@ -21,7 +21,8 @@ with stated as (
             span_output,
             {{ on_event('gen_ai.choice', ['$.message']) }},
             {{ on_event('data.output', ['$.response']) }},
-            {{ on_event('tool.output', ['$.output', '$.content', '$.diff']) }}
+            {{ on_event('tool.output', ['$.output', '$.content', '$.diff']) }},
+            case when has_empty_output then '' end
         ) as stated_result
     from {{ ref('stg_spans') }}
     where tool is not null

@@ -63,6 +63,7 @@ select
     dropped_attributes,
     dropped_events,
     attributes,
+    has_empty_output,
     rare,
     flattened,
     annotations,

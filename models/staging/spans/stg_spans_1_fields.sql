@@ -26,6 +26,8 @@ select
     {%- for row in seed_rows('span_fields') if row.holds in ['text', 'value'] %}
     nullif(texts[{{ row.field }}_at], '') as {{ row.field }},
     {%- endfor %}
+    -- An empty attribute says nothing, unless it is what a tool returned.
+    coalesce(texts[tool_result_at], texts[span_output_at]) = '' as has_empty_output,
     -- A column for each rare field would cost every span its time.
     map_from_entries([(entry.field, nullif(texts[entry.position], '')) for entry in rare_at]) as rare,
     [{key: keys[place], value: texts[place]} for place in flattened_at] as flattened,

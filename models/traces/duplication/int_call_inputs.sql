@@ -40,6 +40,7 @@ calls as (
         calls.span_key,
         calls.start_ns,
         calls.end_ns,
+        calls.model,
         sums.* exclude (trace_id, call_number),
         coalesce(holder.missing_input, nullif(own.missing_input, 'cut short')) as missing_input,
         -- Few emitters say that the provider keeps the history. It shows as an input that grows by just the new
@@ -76,10 +77,12 @@ select
     {%- for column, name in [('chars', 'input_chars'), ('duplicated_chars', ''), ('cross_stage_chars', ''), ('composition', '')] %}
     case when unmeasured_reason is null then {{ column }} end as {{ name or column }},
     {%- endfor %}
-    -- One prompt that is sampled several times at once is no repeat: no answer had come yet.
+    -- One prompt that is sampled several times at once is no repeat: no answer had come yet. Nor is a second
+    -- model's opinion.
     case when unmeasured_reason is null then coalesce(
         min(end_ns) over (
-            partition by trace_id, digest order by start_ns, end_ns, span_key rows between unbounded preceding and 1 preceding
+            partition by trace_id, model, digest order by start_ns, end_ns, span_key
+            rows between unbounded preceding and 1 preceding
         ) <= start_ns,
         false
     ) end as is_repeat

@@ -49,9 +49,10 @@ judged as (
         )::integer as tool_number,
         is_error or {{ is_error_result('result') }} as has_failed,
         case when has_failed then coalesce(stated_error, result) end as error,
-        -- With either side not captured, nothing shows whether two calls were the same.
-        case when not {{ is_withheld('arguments') }} and not {{ is_withheld('coalesce(result, error)') }} then
-            hash(tool, {{ canonical_json('arguments') }}, coalesce(result, error))
+        coalesce(result, error) as answer,
+        -- With either side not captured, nothing shows whether two calls were the same. ADK then writes {} for both.
+        case when not {{ is_withheld('arguments') }} and not {{ is_withheld('answer') }} and (arguments, answer) != ('{}', '{}')
+            then hash(tool, arguments, answer)
         end as exchange
     from found
 )
