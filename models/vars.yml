@@ -26,6 +26,24 @@ vars:
     default: 0.5
     max: 60
     description: How far apart the starts, and the ends, of two reports of one call may be when they share no id.
+  - name: cache_min_tokens
+    type: integer
+    default: 1024
+    min: 1
+    description: The shortest prompt that a provider caches.
+  - name: cache_seconds
+    type: number
+    default: 300
+    description: How long a provider keeps an idle prompt in its cache, unless it was written for an hour.
+  - name: spend_change_ratio
+    type: number
+    default: 1.75
+    min: 1
+    description: How many times its expected spend a day must reach to be a change.
+  - name: spend_min_days
+    type: integer
+    default: 5
+    description: The earlier days with spend that it takes to judge a day.
   - name: max_run_days
     type: number
     default: 30

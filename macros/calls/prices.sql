@@ -24,7 +24,7 @@
 
 {#- Whether a price holds for a call's date, time of day and size. -#}
 {% macro price_applies(prices, calls) -%}
-    {%- set date = "(date '1970-01-01' + (" ~ calls ~ ".start_ns // 86400000000000)::integer)" -%}
+    {%- set date = utc_day(calls ~ '.start_ns') -%}
     {%- set second = "(" ~ calls ~ ".start_ns // 1000000000 % 86400)" -%}
     {{ date }} >= {{ prices }}.valid_from and {{ date }} < {{ prices }}.valid_until
     and {{ second }} >= {{ prices }}.from_second and {{ second }} < {{ prices }}.until_second

@@ -16,6 +16,19 @@
     say_name(({{ name }})::varchar)
 {%- endmacro %}
 
+{% macro say_count(count, noun) -%}
+    format('{:,} {}{}', {{ count }}, {{ noun | literal }}, if({{ count }} = 1, '', 's'))
+{%- endmacro %}
+
+{#- A list of words, cut after the third: "a and b", "a, b and c", "a, b, c and 4 more". -#}
+{% macro say_list(words) -%}
+    case
+        when len({{ words }}) = 1 then ({{ words }})[1]
+        when len({{ words }}) <= 3 then array_to_string(({{ words }})[:-2], ', ') || ' and ' || ({{ words }})[-1]
+        else format('{} and {:,} more', array_to_string(({{ words }})[:3], ', '), len({{ words }}) - 3)
+    end
+{%- endmacro %}
+
 {#- The interval of a difference in score. Tasks that all agree give one of no width, which is not certainty. -#}
 {% macro say_score_interval(low, high, tasks) -%}
     if(

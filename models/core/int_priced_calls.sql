@@ -12,6 +12,7 @@ listed as (
     select
         calls.*,
         prices.source,
+        coalesce(prices.cache_read_usd, prices.input_usd) / 1e6 as usd_per_cached_token,
         {%- for part in parts %}
         {{ cost_of(part, 'prices', 'calls') }} as {{ part }}_cost,
         {%- endfor %}

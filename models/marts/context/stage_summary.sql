@@ -22,7 +22,9 @@ calls as (
         sum(duplicated_tokens) as duplicated_tokens,
         sum(duplicated_tokens - least(duplicated_tokens, coalesce(cache_read_tokens, 0))) as uncached_duplicated_tokens,
         sum(cost_usd) filter (is_priced) as cost_usd,
-        sum(duplicated_cost_usd) filter (is_priced) as duplicated_cost_usd
+        sum(duplicated_cost_usd) filter (is_priced) as duplicated_cost_usd,
+        sum(is_repeat::integer) as repeats,
+        sum(cost_usd) filter (is_repeat) as repeat_cost_usd
     from {{ ref('llm_calls') }}
     inner join runs using (trace_id)
     group by workload, experiment, design, stage
@@ -81,7 +83,9 @@ select
     stage_cost_usd as cost_usd,
     {{ safe_divide('stage_cost_usd', 'priced_runs') }} as cost_per_run_usd,
     duplicated_cost_usd,
-    1 - priced_runs / designs.runs as unpriced_share
+    1 - priced_runs / designs.runs as unpriced_share,
+    repeats,
+    if(repeats = 0, 0, repeat_cost_usd) as repeat_cost_usd
 from stages
 inner join designs using (workload, experiment, design)
 order by workload, experiment, design, position, stage

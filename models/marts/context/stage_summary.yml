@@ -47,6 +47,10 @@ models:
         description: What its duplicated tokens cost, net of the cache.
       - name: unpriced_share
         description: Share of runs whose cost is unknown.
+      - name: repeats
+        description: Calls that were sent exactly what an earlier answered call of their run was; NULL with no text.
+      - name: repeat_cost_usd
+        description: What they cost.
 
 unit_tests:
   - name: shares_are_of_the_priced_runs

@@ -1,25 +1,87 @@
 -- One row per design and tool that was offered or called.
 {{ config(materialized='table') }}
 
+with runs as (
+    select trace_id, workload, experiment, design, succeeded from {{ ref('windowed_runs') }}
+),
+
+usage as (
+    select
+        workload,
+        experiment,
+        design,
+        tool,
+        -- Unknown, not zero, where the design's calls never show what they offer.
+        if(
+            bool_or(bool_or(is_offered)) over (partition by workload, experiment, design),
+            count(*) filter (is_offered),
+            null
+        ) as offered_runs,
+        sum(calls) as calls,
+        count(*) filter (calls > 0 and not succeeded) as failed_runs,
+        count(*) filter (calls > 0) as calling_runs,
+        count(*) filter (is_unrun) as unrun_runs,
+        sum(errors) as errors,
+        {{ safe_divide('sum(result_tokens)', 'sum(measured_calls)') }} as result_tokens_mean,
+        sum(measured_calls) as measured_calls,
+        count(*) filter (errors > 0) as runs_with_error,
+        count(*) filter (errors > 0 and not succeeded) as failed_runs_with_error
+    from {{ ref('int_run_tools') }}
+    inner join runs using (trace_id)
+    group by workload, experiment, design, tool
+),
+
+turns as (
+    -- A model call that asks for three tools is a third wasted if one of them is.
+    select trace_id, call_number, cost_usd / tools as cost_per_tool_usd
+    from (select trace_id, call_number, count(*) as tools from {{ ref('int_tool_rows') }} group by all)
+    inner join {{ ref('llm_calls') }} using (trace_id, call_number)
+),
+
+waste as (
+    select
+        workload,
+        experiment,
+        design,
+        tool,
+        sum(is_repeat::integer) as repeats,
+        {{ total('cost_per_tool_usd') }} filter (is_repeat) as repeat_cost_usd,
+        {{ total('cost_per_tool_usd') }} filter (is_error) as error_cost_usd
+    from {{ ref('int_tool_rows') }}
+    inner join runs using (trace_id)
+    left join turns using (trace_id, call_number)
+    where not is_handoff
+    group by workload, experiment, design, tool
+),
+
+inputs as (
+    select
+        workload,
+        experiment,
+        design,
+        tool,
+        {{ total('share') }} filter (kind = 'tool_definition')::double as definition_share,
+        sum(avoidable_cost_usd) filter (kind = 'tool_definition') as definition_cost_usd,
+        {{ total('share') }} filter (kind = 'tool_result')::double as result_share,
+        sum(avoidable_cost_usd) filter (kind = 'tool_result') as result_cost_usd
+    from {{ ref('input_composition') }}
+    group by workload, experiment, design, tool
+)
+
 select
-    workload,
-    experiment,
-    design,
-    tool,
-    -- Unknown, not zero, where the design's calls never show what they offer.
-    if(
-        bool_or(bool_or(is_offered)) over (partition by workload, experiment, design),
-        count(*) filter (is_offered),
-        null
-    ) as offered_runs,
-    sum(calls) as calls,
-    count(*) filter (calls > 0 and not succeeded) as failed_runs,
-    count(*) filter (calls > 0) as calling_runs,
-    count(*) filter (is_unrun) as unrun_runs,
-    sum(errors) as errors,
-    {{ safe_divide('sum(result_tokens)', 'sum(measured_calls)') }} as result_tokens_mean,
-    sum(measured_calls) as measured_calls
-from {{ ref('int_run_tools') }}
-inner join {{ ref('windowed_runs') }} using (trace_id)
-group by workload, experiment, design, tool
+    usage.*,
+    -- Runs that fail as often without an error from it are not its doing.
+    greatest(0, failed_runs_with_error - runs_with_error * coalesce(
+        {{ safe_divide('failed_runs - failed_runs_with_error', 'calling_runs - runs_with_error') }}, 0
+    )) as excess_failed_runs,
+    repeats,
+    if(repeats = 0, 0, repeat_cost_usd) as repeat_cost_usd,
+    if(errors = 0, 0, error_cost_usd) as error_cost_usd,
+    definition_share,
+    definition_cost_usd,
+    result_share,
+    result_cost_usd
+from usage
+left join waste using (workload, experiment, design, tool)
+left join inputs using (workload, experiment, design, tool)
 order by workload, experiment, design, tool

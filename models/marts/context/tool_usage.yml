@@ -24,6 +24,26 @@ models:
           Tokens that one result adds to the stage's next call. Results between the same two calls share equally.
       - name: measured_calls
         description: Calls behind that mean.
+      - name: runs_with_error
+        description: Runs in which it failed.
+      - name: failed_runs_with_error
+        description: Those that then did not succeed.
+      - name: excess_failed_runs
+        description: How many more those are than at the rate of the runs that called it with no error.
+      - name: repeats
+        description: Calls with the same arguments and result as an earlier one of their run; NULL where neither is captured.
+      - name: repeat_cost_usd
+        description: The cost of the model calls that asked for the repeats. One that asked for several tools is shared among them.
+      - name: error_cost_usd
+        description: The same, for the calls that failed.
+      - name: definition_share
+        description: Its definition's share of the design's measured input.
+      - name: definition_cost_usd
+        description: What leaving its definition out would save, as in input_composition.
+      - name: result_share
+        description: Its results' share of the design's measured input, counted in every call that carries them.
+      - name: result_cost_usd
+        description: What leaving its results out would save.
 
 unit_tests:
   - name: offers_are_unknown_where_none_is_captured
@@ -50,3 +70,41 @@ unit_tests:
         shows,search,1,2,1
         shows,write_file,1,0,0
         hides,search,,1,0
+
+  - name: a_wasted_call_costs_its_share_of_the_turn_that_asked
+    description: The second turn costs $6 and asks for three tools, of which one is a repeat and two fail.
+    model: tool_usage
+    given:
+      - input: ref('windowed_runs')
+        rows: [{trace_id: a, workload: w, experiment: e, design: d, succeeded: false}]
+      - input: ref('int_run_tools')
+        rows: [{trace_id: a, tool: search, calls: 4, errors: 2}]
+      - input: ref('llm_calls')
+        rows: [{trace_id: a, call_number: 1, cost_usd: 1}, {trace_id: a, call_number: 2, cost_usd: 6}]
+      - input: ref('int_tool_rows')
+        format: csv
+        rows: |
+          trace_id,tool,call_number,is_handoff,is_repeat,is_error
+          a,search,1,false,false,false
+          a,search,2,false,true,false
+          a,search,2,false,false,true
+          a,search,2,false,false,true
+    expect:
+      rows: [{repeats: 1, repeat_cost_usd: 2, error_cost_usd: 4, runs_with_error: 1, failed_runs_with_error: 1}]
+
+  - name: only_failures_beyond_the_usual_rate_are_put_down_to_errors
+    description: Half of the runs with no error fail, so one of the two that met an error would have failed anyway.
+    model: tool_usage
+    given:
+      - input: ref('windowed_runs')
+        rows: [{trace_id: a, succeeded: false}, {trace_id: b, succeeded: false}, {trace_id: c, succeeded: false}, {trace_id: d, succeeded: true}]
+      - input: ref('int_run_tools')
+        format: csv
+        rows: |
+          trace_id,tool,calls,errors
+          a,search,1,1
+          b,search,1,1
+          c,search,1,0
+          d,search,1,0
+    expect:
+      rows: [{failed_runs_with_error: 2, excess_failed_runs: 1}]

@@ -5,7 +5,7 @@ select
     workload,
     experiment,
     design,
-    date '1970-01-01' + (epoch_us(started_at) // 86400000000)::integer as day,
+    {{ utc_day('epoch_ns(started_at)') }} as day,
     count(*) as runs,
     sum(cost_usd) as cost_usd,
     avg(cost_usd) as cost_per_run_usd,

@@ -64,6 +64,7 @@ figures as (
         count(*) filter (outcome = 'paused') as paused_runs,
         sum(judge_cost_usd) as judge_cost_usd,
         min(sampling_probability) as sampling_probability,
+        count(wall_seconds) as timed_runs,
         mode(score_name order by score_name) as score_name
     from runs
     group by workload, experiment, design

@@ -105,6 +105,8 @@ models:
         description: The share of all traffic that the runs counted stand for. Totals are of those runs alone.
       - name: score_name
         description: The evaluation that gave most of the scores, if one did.
+      - name: timed_runs
+        description: Runs whose wall time is known.
 
 unit_tests:
   - name: percentiles_are_nearest_rank_and_failures_are_paid_for

@@ -25,6 +25,8 @@ select
     runs.design,
     runs.failure_class,
     runs.failure_stage,
+    runs.task_id,
+    runs.score,
     classes.severity,
     -- Unless the table says otherwise, a failure is silent when the run said that it had completed.
     coalesce(classes.is_silent, runs.outcome = 'completed', false) as is_silent,

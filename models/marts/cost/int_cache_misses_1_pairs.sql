@@ -1,0 +1,55 @@
+-- One row per call that read less from the cache than half of what it shares in size with its predecessor: the last
+-- answered call of its stage in the conversation, or else in the run. Whether it continues that call comes next.
+{{ config(materialized='ephemeral') }}
+
+with calls as (
+    select
+        trace_id,
+        call_number,
+        span_id,
+        stage,
+        model,
+        start_ns,
+        -- A call that took no time is not its own predecessor.
+        greatest(end_ns, start_ns + 1) as end_ns,
+        hash(coalesce(turns.conversation_key::varchar, trace_id), stage) as chain,
+        input_tokens,
+        cache_read_tokens,
+        coalesce(cache_write_tokens, 0) as written_tokens,
+        cache_write_1h_tokens,
+        input_chars is not null as has_text,
+        cache_write_cost_usd / greatest(written_tokens, 1) as usd_per_written_token,
+        input_cost_usd / greatest(input_tokens - cache_read_tokens - written_tokens, 1) as usd_per_plain_token,
+        usd_per_cached_token
+    from {{ ref('int_priced_calls') }}
+    left join {{ ref('int_turns') }} as turns using (trace_id)
+    -- A total over several requests is not one prompt.
+    where not (is_error or is_judge or has_unseen_requests) and requests = 1 and is_cached_reply is not true
+),
+
+cold as (
+    select * from calls where input_tokens >= {{ var('cache_min_tokens') }} and cache_read_tokens < input_tokens / 2
+),
+
+earlier as (
+    select
+        *,
+        coalesce(max(cache_write_1h_tokens) over (partition by chain order by end_ns) > 0, false) as is_kept_an_hour
+    from calls
+    where chain in (select chain from cold)
+    qualify row_number() over (partition by chain, end_ns order by start_ns desc, trace_id, call_number desc) = 1
+)
+
+select
+    cold.* exclude (chain, model, start_ns, end_ns, has_text, cache_write_1h_tokens),
+    earlier.trace_id as earlier_trace_id,
+    earlier.call_number as earlier_call_number,
+    least(cold.input_tokens, earlier.input_tokens) - cold.cache_read_tokens as missed_tokens,
+    cold.has_text and earlier.has_text as has_text,
+    cold.input_tokens >= earlier.input_tokens as is_no_smaller,
+    cold.model != earlier.model as is_other_model,
+    (cold.start_ns - earlier.end_ns) / 1e9 as idle_seconds,
+    idle_seconds > greatest({{ var('cache_seconds') }}, if(is_kept_an_hour, 3600, 0)) as has_expired
+from cold
+asof inner join earlier on cold.chain = earlier.chain and cold.start_ns >= earlier.end_ns
+where earlier.input_tokens >= {{ var('cache_min_tokens') }} and cold.cache_read_tokens < earlier.input_tokens / 2

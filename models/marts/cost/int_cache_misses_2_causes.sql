@@ -1,0 +1,90 @@
+-- One row per call that continues its predecessor and missed the cache, with the cause and the cost.
+{{ config(materialized='table') }}
+
+with pairs as (
+    select * from {{ ref('int_cache_misses_1_pairs') }}
+),
+
+compared_calls as (
+    select trace_id, call_number from pairs where has_text
+    union
+    select earlier_trace_id, earlier_call_number from pairs where has_text
+),
+
+blocks as (
+    select trace_id, call_number, direction, position, kind, tool, digest, chars
+    from {{ ref('int_blocks') }}
+    semi join compared_calls using (trace_id, call_number)
+),
+
+endings as (
+    -- A call's last message and its reply.
+    select trace_id, call_number, arg_max(digest, position) as digest
+    from blocks
+    where direction = 'input' and chars > 0
+    group by trace_id, call_number
+    union all
+    select trace_id, call_number, digest from blocks where direction = 'output' and chars > 0
+),
+
+continued as (
+    select distinct pairs.trace_id, pairs.call_number, true as is_continued
+    from pairs
+    inner join endings on pairs.earlier_trace_id = endings.trace_id and pairs.earlier_call_number = endings.call_number
+    semi join blocks as sent
+        on pairs.trace_id = sent.trace_id and pairs.call_number = sent.call_number
+        and endings.digest = sent.digest and sent.direction = 'input'
+),
+
+changes as (
+    -- Blocks are in the order in which a cache sees them: tools, the system prompt, then the history.
+    select
+        pairs.trace_id,
+        pairs.call_number,
+        min(was.position) as changed_position,
+        arg_min(
+            {kinds: [now.kind, was.kind], tool: coalesce(now.tool, was.tool), digest: now.digest, earlier_digest: was.digest},
+            was.position
+        ) as change
+    from pairs
+    inner join blocks as was
+        on pairs.earlier_trace_id = was.trace_id and pairs.earlier_call_number = was.call_number and was.direction = 'input'
+    left join (from blocks where direction = 'input') as now
+        on pairs.trace_id = now.trace_id and pairs.call_number = now.call_number and was.position = now.position
+    where pairs.has_text and now.digest is distinct from was.digest
+    group by pairs.trace_id, pairs.call_number
+)
+
+select
+    trace_id,
+    span_id,
+    call_number,
+    stage,
+    case
+        when is_other_model then 'model_changed'
+        when 'tool_definition' in change.kinds then 'tools_changed'
+        when 'system' in change.kinds then 'system_changed'
+        when change is not null then 'history_changed'
+        when has_expired then 'expired'
+        when has_text then 'not_cached'
+        else 'unknown'
+    end as cause,
+    missed_tokens,
+    -- The missed tokens are the start of the prompt, so they are the first to be written to the cache again.
+    least(missed_tokens, written_tokens) * usd_per_written_token
+        + greatest(missed_tokens - written_tokens, 0) * usd_per_plain_token
+        - missed_tokens * usd_per_cached_token as cost_usd,
+    idle_seconds,
+    earlier_trace_id,
+    case when not coalesce(is_other_model, false) and change is not null then {
+        position: changed_position,
+        kind: coalesce(change.kinds[1], change.kinds[2]),
+        tool: change.tool,
+        digest: change.digest,
+        earlier_digest: change.earlier_digest
+    } end as first_change
+from pairs
+left join continued using (trace_id, call_number)
+left join changes using (trace_id, call_number)
+where if(has_text, is_continued, is_no_smaller)
+order by trace_id, call_number

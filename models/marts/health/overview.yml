@@ -1,0 +1,53 @@
+models:
+  - name: overview
+    description: "One row, over every run that the marts count: the whole picture."
+    data_tests:
+      - unique_combination_of_columns:
+          arguments: {combination_of_columns: [runs]}
+    columns:
+      - name: runs
+        description: Runs counted.
+      - name: first_started_at
+        description: When the first began.
+      - name: last_started_at
+        description: When the last began.
+      - name: failed_runs
+        description: Runs that have a root and did not succeed.
+      - name: paused_runs
+        description: Runs that stopped for a person.
+      - name: rootless_runs
+        description: Runs with no root span, whose outcome is unknown.
+      - name: latency_p50
+        description: Median wall time, in seconds.
+      - name: latency_p95
+        description: Its 95th percentile.
+      - name: judge_cost_usd
+        description: What judges cost, besides cost_usd.
+      - name: sampling_probability
+        description: The lowest chance that a run had of being exported. Below 1, totals are of a sample.
+      - name: calls
+        description: Requests to models.
+      - name: cache_hit_rate
+        description: The share of input tokens that were read from a cache.
+
+unit_tests:
+  - name: a_run_with_one_unpriced_call_still_adds_to_spend
+    model: overview
+    given:
+      - input: ref('windowed_runs')
+        format: csv
+        rows: |
+          trace_id,has_root,succeeded,outcome,wall_seconds
+          a,true,true,completed,1
+          b,true,false,failed,3
+          c,true,,paused,9
+          d,false,false,,2
+      - input: ref('llm_calls')
+        format: csv
+        rows: |
+          trace_id,requests,input_tokens,cache_read_tokens,cost_usd
+          a,1,100,50,2
+          a,1,300,,
+    expect:
+      rows:
+        - {runs: 4, failed_runs: 1, paused_runs: 1, rootless_runs: 1, latency_p50: 2, cost_usd: 2, unpriced_calls: 1, cache_hit_rate: 0.125}
