@@ -5,42 +5,38 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
-      - {name: workload, description: The job being done.}
-      - {name: experiment, description: "The evaluation, or production."}
-      - {name: design, description: The design that it is about.}
       - {name: figure, description: The share of timed runs that finished within the commitment.}
-      - {name: ci_low, description: The low end of the figure's 95% interval.}
-      - {name: ci_high, description: The high end of the figure's 95% interval.}
       - {name: risk_runs, description: The timed runs that did not.}
-      - {name: headline, description: "The finding, as one sentence."}
-      - {name: uncertainty, description: "How sure it is, and from how much."}
-      - {name: advice, description: What to change.}
-      - {name: chart, description: The panel of the report that shows it.}
-      - {name: query, description: "SQL for the rows behind it, with $placeholders for its names."}
 
 unit_tests:
   - name: a_miss_within_chance_is_no_finding
     description: >
-      93 of 100 could be 96.6%, which keeps the commitment. 80 of 100 is at most 86.7%.
+      93 of 100 could be 96.6%, which keeps the commitment. 80 of 100 is at most 86.7%. The late runs wait 40 s for a tool,
+      and the others 2 s. The queue takes longer still, but does so for every run.
     model: finding_missed_commitment
     given:
       - input: ref('design_summary')
         format: csv
         rows: |
-          workload, experiment, design, runs, commitment_seconds, commitment_attainment
-          w, e, late, 150, 45, 0.8
+          workload, experiment, design, timed_runs, commitment_seconds, commitment_attainment
+          w, e, late, 100, 45, 0.8
           w, e, close, 100, 45, 0.93
           w, e, uncommitted, 100, ,
-      - input: ref('coverage')
-        format: csv
+      - input: ref('windowed_runs')
+        format: sql
         rows: |
-          workload, experiment, design, analysis, answerable_runs
-          w, e, late, latency, 100
-          w, e, late, cost, 150
-          w, e, close, latency, 100
-          w, e, uncommitted, latency, 100
+          select n::varchar as trace_id, 'w' as workload, 'e' as experiment, 'late' as design, 41 as queue_seconds,
+            if(n < 20, 81 + n, 43) as wall_seconds
+          from range(100) as runs (n)
+      - input: ref('int_tool_rows')
+        format: sql
+        rows: |
+          select n::varchar as trace_id, 'fetch' as tool, false as is_handoff, if(n < 20, 40e9, 2e9) as duration_ns
+          from range(100) as runs (n)
     expect:
       rows:
         - design: late
           risk_runs: 20
           headline: "80% of runs finish within 45 s, against a commitment of 95%"
+          advice: "Start with the tool `fetch`: a late run spends 40 s there, and one that is on time 2 s."
+          example_trace_ids: ["19", "18", "17", "16", "15"]

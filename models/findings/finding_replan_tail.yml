@@ -5,18 +5,8 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
-      - {name: workload, description: The job being done.}
-      - {name: experiment, description: "The evaluation, or production."}
-      - {name: design, description: The design that it is about.}
       - {name: figure, description: The share of runs that re-planned.}
-      - {name: ci_low, description: The low end of the figure's 95% interval.}
-      - {name: ci_high, description: The high end of the figure's 95% interval.}
       - {name: risk_runs, description: The re-planned runs among the slowest twentieth.}
-      - {name: headline, description: "The finding, as one sentence."}
-      - {name: uncertainty, description: "How sure it is, and from how much."}
-      - {name: advice, description: What to change.}
-      - {name: chart, description: The panel of the report that shows it.}
-      - {name: query, description: "SQL for the rows behind it, with $placeholders for its names."}
 
 unit_tests:
   - name: replans_must_be_commoner_in_the_tail_than_elsewhere
@@ -36,3 +26,17 @@ unit_tests:
         - design: tail
           risk_runs: 8
           headline: "12% of runs re-plan, and they are 80% of those slower than p95"
+
+  - name: the_advice_names_the_error_before_most_replans
+    model: finding_replan_tail
+    given:
+      - input: ref('replan_rates')
+        rows: [{workload: w, experiment: e, design: d, runs: 200, replanned_runs: 24, replan_rate: 0.12, tail_share_p95: 0.8}]
+      - input: ref('replan_causes')
+        format: csv
+        rows: |
+          workload,experiment,design,failed_span,error_type,replans,share
+          w,e,d,fetch,Timeout,18,0.75
+          w,e,d,parse,KeyError,6,0.25
+    expect:
+      rows: [{subject: Timeout, advice: "Fix `Timeout` in `fetch`, which comes before 75% of re-plans."}]

@@ -5,16 +5,8 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
-      - {name: workload, description: The job being done.}
-      - {name: experiment, description: "The evaluation, or production."}
-      - {name: design, description: The design that it is about.}
       - {name: figure, description: The share of measured input that another stage had been sent.}
       - {name: cost_usd, description: "The cost of all duplicates in priced runs, times the share of them that crossed stages."}
-      - {name: headline, description: "The finding, as one sentence."}
-      - {name: uncertainty, description: "How sure it is, and from how much."}
-      - {name: advice, description: What to change.}
-      - {name: chart, description: The panel of the report that shows it.}
-      - {name: query, description: "SQL for the rows behind it, with $placeholders for its names."}
 
 unit_tests:
   - name: a_loop_resending_its_history_is_no_finding
@@ -38,3 +30,25 @@ unit_tests:
         - design: partly_captured
           cost_usd: null
           headline: 60% of measured input is re-sent across stages
+
+  - name: resent_tool_definitions_are_no_reason_to_merge_stages
+    model: finding_resent_input
+    given:
+      - input: ref('duplicated_input')
+        rows: [{workload: w, experiment: e, design: d, cross_stage_share: 0.6, measured_share: 1, measured_runs: 30}]
+      - input: ref('windowed_runs')
+        rows: [{trace_id: a, workload: w, experiment: e, design: d, cross_stage_input_chars: 1000}]
+      - input: ref('int_calls')
+        rows: [{trace_id: a, call_number: 2, stage: draft}, {trace_id: a, call_number: 3, stage: check}]
+      - input: ref('int_blocks')
+        format: csv
+        rows: |
+          trace_id,call_number,kind,cross_stage_chars
+          a,2,tool_definition,400
+          a,3,tool_definition,300
+          a,3,user,300
+    expect:
+      rows:
+        - headline: 60% of input is re-sent across stages, above all tool definitions to `draft` and `check`
+          advice: Offer each stage only the tools that it calls.
+          example_trace_ids: [a]

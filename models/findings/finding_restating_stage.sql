@@ -1,25 +1,40 @@
 -- One row per design and stage that pays a model to repeat the stage before it.
 {{ config(materialized='ephemeral') }}
 
-select
-    workload,
-    experiment,
-    design,
-    stage as subject,
-    restated as figure,
-    cost_usd::double as cost_usd,
-    concat(
-        {{ say_percent('restated') }}, ' of the output of ', {{ say_name('stage') }}, ' repeats the stage before',
-        '; it takes ' || {{ say_percent('cost_share') }} || ' of the cost'
-    ) as headline,
-    format(
-        'By characters; the stage gave output in {:,} runs. The little that it changes may still matter.',
-        runs_with_output
-    ) as uncertainty,
-    'Compare the design with and without this stage on the same tasks.' as advice,
-    'stage_cost' as chart,
-    {{ finding_query('stage_summary', 'stage, restated, survival, cost_share, cost_usd, runs_with_output') }} as query
-from {{ ref('stage_summary') }}
-where calls > 0
-    and runs_with_output >= {{ var('finding_min_sample') }}
-    and restated >= {{ var('finding_restated_share') }}
+with found as (
+    select
+        workload,
+        experiment,
+        design,
+        stage as subject,
+        {{ finding_figures(
+            'stage_summary',
+            {'figure': 'restated', 'cost_usd': 'cost_usd'},
+            'survival, cost_share, runs_with_output',
+            'design = $design and stage = $subject'
+        ) }},
+        concat(
+            {{ say_percent('restated') }}, ' of the output of ', {{ say_name('stage') }}, ' repeats the stage before',
+            '; it takes ' || {{ say_percent('cost_share') }} || ' of the cost'
+        ) as headline,
+        format(
+            'By characters; the stage gave output in {:,} runs. The little that it changes may still matter.', runs_with_output
+        ) as uncertainty,
+        format('Compare the design with and without {} on the same tasks.', {{ say_name('stage') }}) as advice,
+        'stage_cost' as chart
+    from {{ ref('stage_summary') }}
+    where calls > 0 and runs_with_output >= {{ var('finding_min_sample') }} and restated >= {{ var('finding_restated_share') }}
+),
+
+examples as (
+    select workload, experiment, design, subject, {{ worst_runs(['restated_chars']) }} as example_trace_ids
+    from {{ ref('int_stage_outputs') }} as outputs
+    inner join {{ ref('windowed_runs') }} using (trace_id)
+    inner join found using (workload, experiment, design)
+    where outputs.stage = found.subject and restated_chars / preceded_chars >= {{ var('finding_restated_share') }}
+    group by workload, experiment, design, subject
+)
+
+select found.*, example_trace_ids
+from found
+left join examples using (workload, experiment, design, subject)

@@ -5,17 +5,9 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design, subject]}
     columns:
-      - {name: workload, description: The job being done.}
-      - {name: experiment, description: "The evaluation, or production."}
-      - {name: design, description: The design that it is about.}
       - {name: subject, description: The stage.}
       - {name: figure, description: The share of its output's characters found in the output of the stage before.}
       - {name: cost_usd, description: "The stage's whole cost, in priced runs."}
-      - {name: headline, description: "The finding, as one sentence."}
-      - {name: uncertainty, description: "How sure it is, and from how much."}
-      - {name: advice, description: What to change.}
-      - {name: chart, description: The panel of the report that shows it.}
-      - {name: query, description: "SQL for the rows behind it, with $placeholders for its names."}
 
 unit_tests:
   - name: a_stage_that_repeats_without_a_model_is_no_finding

@@ -1,42 +1,58 @@
 -- One row per design that offers tools which it never calls.
 {{ config(materialized='ephemeral') }}
+{%- set is_unused = 'calls = 0 and coalesce(unrun_runs, 0) = 0 and offered_runs >= ' ~ var('finding_min_sample') %}
 
-with tools as (
-    select *, calls = 0 and coalesce(unrun_runs, 0) = 0 and offered_runs >= {{ var('finding_min_sample') }} as is_unused
+with traced as (
+    select workload, experiment, design
     from {{ ref('tool_usage') }}
+    group by workload, experiment, design
+    -- With no call at all, calls may not be traced. A call under a name that was never offered may be to one of these.
+    having bool_or(calls > 0) and not bool_or(calls > 0 and offered_runs = 0)
 ),
 
-designs as (
+found as (
     select
         workload,
         experiment,
         design,
-        list_sort(list({{ say_name('tool') }}) filter (is_unused)) as names,
-        min(offered_runs) filter (is_unused) as offered_runs
-    from tools
+        {{ finding_figures(
+            'tool_usage',
+            {'figure': 'sum(calls)', 'cost_usd': 'sum(definition_cost_usd)'},
+            'list(tool order by tool) as tools, sum(definition_share) as input_share',
+            'design = $design and ' ~ is_unused
+        ) }},
+        list(tool order by definition_share desc, tool) as tools,
+        list({{ say_name('tool') }} order by definition_share desc, tool) as names,
+        {{ total('definition_share') }} as input_share,
+        min(offered_runs) as fewest_runs
+    from {{ ref('tool_usage') }}
+    where {{ is_unused }} and (workload, experiment, design) in (select (workload, experiment, design) from traced)
     group by workload, experiment, design
-    -- With no call at all, calls may not be traced. A call under a name that was never offered may be to one of these.
-    having bool_or(is_unused) and bool_or(calls > 0) and not bool_or(calls > 0 and tools.offered_runs = 0)
+),
+
+examples as (
+    select workload, experiment, design, {{ worst_runs(['model_calls', 'input_tokens']) }} as example_trace_ids
+    from {{ ref('windowed_runs') }} as runs
+    inner join found using (workload, experiment, design)
+    semi join {{ ref('int_run_tools') }} as offers on runs.trace_id = offers.trace_id and offers.tool = found.tools[1]
+    group by workload, experiment, design
 )
 
 select
-    workload,
-    experiment,
-    design,
-    0.0::double as figure,
+    found.* exclude (tools, names, input_share, fewest_runs),
+    tools[1] as subject,
+    example_trace_ids,
     0.0::double as ci_low,
-    {{ wilson('0', 'offered_runs', 1) }} as ci_high,
-    case len(names)
-        when 1 then names[1] || ' is'
-        when 2 then names[1] || ' and ' || names[2] || ' are'
-        else format('{:,} tools, {} among them, are', len(names), names[1])
-    end || ' offered and never called' as headline,
+    {{ wilson('0', 'fewest_runs', 1) }} as ci_high,
+    concat(
+        {{ say_list('names') }}, if(len(tools) = 1, ' is', ' are'), ' offered and never called',
+        ', at ' || {{ say_percent('input_share') }} || ' of the input'
+    ) as headline,
     format(
         'Offered in at least {:,} runs. Up to {} of runs could still call one (95% interval).',
-        offered_runs,
-        {{ say_percent('ci_high') }}
+        fewest_runs, {{ say_percent('ci_high') }}
     ) as uncertainty,
     'Trim the tool list: a definition is paid for in every call that offers it.' as advice,
-    'tools' as chart,
-    {{ finding_query('tool_usage', 'tool, offered_runs, calls') }} as query
-from designs
+    'tools' as chart
+from found
+left join examples using (workload, experiment, design)

@@ -5,17 +5,7 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
-      - {name: workload, description: The job being done.}
-      - {name: experiment, description: "The evaluation, or production."}
-      - {name: design, description: The design that it is about.}
       - {name: figure, description: "The share of runs that called one of them, which is 0."}
-      - {name: ci_low, description: The low end of the figure's 95% interval.}
-      - {name: ci_high, description: The high end of the figure's 95% interval.}
-      - {name: headline, description: "The finding, as one sentence."}
-      - {name: uncertainty, description: "How sure it is, and from how much."}
-      - {name: advice, description: What to change.}
-      - {name: chart, description: The panel of the report that shows it.}
-      - {name: query, description: "SQL for the rows behind it, with $placeholders for its names."}
 
 unit_tests:
   - name: a_tool_is_unused_only_where_calls_are_traced_by_name
@@ -27,13 +17,13 @@ unit_tests:
       - input: ref('tool_usage')
         format: csv
         rows: |
-          design, tool, offered_runs, calls
-          traced, search, 100, 5
-          traced, delete, 100, 0
-          traced, seldom_offered, 29, 0
-          untraced, delete, 100, 0
-          renamed, delete, 100, 0
-          renamed, files.delete, 0, 7
+          workload, experiment, design, tool, offered_runs, calls
+          w, e, traced, search, 100, 5
+          w, e, traced, delete, 100, 0
+          w, e, traced, seldom_offered, 29, 0
+          w, e, untraced, delete, 100, 0
+          w, e, renamed, delete, 100, 0
+          w, e, renamed, files.delete, 0, 7
     expect:
       rows:
         - design: traced
@@ -47,10 +37,10 @@ unit_tests:
       - input: ref('tool_usage')
         format: csv
         rows: |
-          tool, offered_runs, calls, unrun_runs
-          search, 100, 5, 0
-          Answer, 100, 0, 90
-          delete, 100, 0, 0
-          move, 100, 0, 0
+          workload, experiment, design, tool, offered_runs, calls, unrun_runs, definition_share, definition_cost_usd
+          w, e, d, search, 100, 5, 0, 0.1, 1
+          w, e, d, Answer, 100, 0, 90, 0.1, 1
+          w, e, d, delete, 100, 0, 0, 0.2, 2
+          w, e, d, move, 100, 0, 0, 0.3, 3
     expect:
-      rows: [{headline: "`delete` and `move` are offered and never called"}]
+      rows: [{headline: "`move` and `delete` are offered and never called, at 50% of the input", cost_usd: 5}]

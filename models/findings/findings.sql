@@ -1,12 +1,12 @@
 -- One row per finding, from every model whose name starts with finding_.
 {{ config(materialized='table') }}
 {%- set names = ['workload', 'experiment', 'design', 'subject', 'baseline'] %}
-{%- set texts = names + ['kind', 'headline', 'advice', 'uncertainty', 'chart', 'query'] %}
+{%- set texts = names + ['headline', 'advice', 'uncertainty', 'chart', 'query', 'paid_by'] %}
 {%- set numbers = ['figure', 'ci_low', 'ci_high', 'cost_usd', 'risk_runs'] %}
 
 with gathered as (
     -- No row, but every column, so that a model need give only a headline.
-    select null::varchar as finding_model{% for column in texts + numbers %}, null as {{ column }}{% endfor %}
+    select null::varchar as finding_model{% for column in texts + numbers + ['kind', 'example_trace_ids'] %}, null as {{ column }}{% endfor %}
     where false
     {%- for model in model_names if model.startswith('finding_') %}
     union all by name
@@ -17,35 +17,55 @@ with gathered as (
 
 typed as (
     select
-        {%- for column in texts if column != 'kind' %}
+        {%- for column in texts %}
         {{ column }}::varchar as {{ column }},
         {%- endfor %}
         {%- for column in numbers %}
         if(isfinite(try_cast({{ column }} as double)), try_cast({{ column }} as double), null) as {{ column }},
         {%- endfor %}
+        coalesce((example_trace_ids::varchar[])[:5], []) as example_trace_ids,
         coalesce(kind::varchar, finding_model) as kind
     from gathered
     where headline is not null
 ),
 
+payers as (
+    -- A finding that names no design is measured against its whole experiment.
+    select workload, experiment, design, sum(runs) as runs, {{ total('spend_usd') }} as spend_usd
+    from {{ ref('int_design_spend') }}
+    group by grouping sets ((workload, experiment, design), (workload, experiment))
+),
+
 staked as (
     select
-        *,
+        typed.*,
+        {{ safe_divide('cost_usd', 'payers.spend_usd') }} as spend_share,
+        1000 * cost_usd / payers.runs as cost_per_thousand_runs_usd,
+        case
+            when coalesce(typed.experiment, 'production') = 'production' then 1
+            when live.design is not null then 2
+            else 3
+        end as tier,
         case when risk_runs is not null then 'risk' when cost_usd is not null then 'money' end as ranked_by,
         coalesce(risk_runs, cost_usd) as stake,
-        (workload, experiment, design, kind, subject, baseline, headline, figure, query) as tie_break,
+        (typed.workload, typed.experiment, typed.design, kind, subject, baseline, headline, figure, query) as tie_break,
         -- One fault that shows in five designs must not fill the top five places.
-        row_number() over (partition by workload, kind order by stake desc, tie_break) > 1 as is_repeat
+        row_number() over (partition by tier, typed.workload, kind order by stake desc, tie_break) > 1 as is_repeat
     from typed
+    left join payers
+        on typed.workload = payers.workload and typed.experiment = payers.experiment
+        and coalesce(paid_by, typed.design) is not distinct from payers.design
+    left join payers as live
+        on typed.workload = live.workload and live.experiment = 'production' and coalesce(paid_by, typed.design) = live.design
 ),
 
 placed as (
     -- There is no exchange rate between dollars and harmed runs, so the two lists take turns.
-    select *, row_number() over (partition by is_repeat, ranked_by order by stake desc, tie_break) as place from staked
+    select *, row_number() over (partition by tier, is_repeat, ranked_by order by stake desc, tie_break) as place from staked
 )
 
 select
-    row_number() over (order by is_repeat, ranked_by is null, place, ranked_by desc) as rank,
+    row_number() over (order by tier, is_repeat, ranked_by is null, place, ranked_by desc) as rank,
     workload,
     experiment,
     design,
@@ -65,6 +85,9 @@ select
     {% for name in names %}replace({% endfor %}query
         {%- for name in names %},
         '${{ name }}', {{ as_sql_literal(name) }})
-        {%- endfor %} as query
+        {%- endfor %} as query,
+    example_trace_ids,
+    spend_share,
+    cost_per_thousand_runs_usd
 from placed
 order by rank

@@ -7,13 +7,14 @@ models:
     columns:
       - name: rank
         description: >
-          From 1. The largest risk and the largest cost take turns, then come findings with neither. A kind's
+          From 1. Production comes first, then experiments on a design that production runs, then the others.
+          Within each, the largest risk and the largest cost take turns, then come findings with neither. A kind's
           later findings in a workload follow all the first ones.
       - {name: workload, description: The job being done.}
       - {name: experiment, description: "The evaluation, or production."}
       - {name: design, description: The design that it is about. NULL if it spans designs.}
       - {name: kind, description: "The model's name after finding_, unless the model gives its own."}
-      - {name: subject, description: "The stage, kind of flag, class or factor that it is about, if any."}
+      - {name: subject, description: "The stage, tool, cause, kind, class or factor that it is about, if any."}
       - {name: baseline, description: "The design or level compared with, if any."}
       - {name: headline, description: "The finding, as one sentence. Names are between backticks."}
       - {name: advice, description: What to change.}
@@ -25,7 +26,10 @@ models:
       - {name: cost_usd, description: "The money at stake over the runs counted. Findings can overlap, so do not sum it."}
       - {name: risk_runs, description: "The runs harmed or, for a score, the loss summed over the paired tasks."}
       - {name: chart, description: The panel of the report that shows it.}
-      - {name: query, description: SQL for the rows behind it.}
+      - {name: query, description: SQL that returns its figure and its stake.}
+      - {name: example_trace_ids, description: "Up to five runs that show it, worst first."}
+      - {name: spend_share, description: "cost_usd as a share of the design's spend, or of the experiment's if it names no design."}
+      - {name: cost_per_thousand_runs_usd, description: "cost_usd for 1,000 of the same runs."}
 
 unit_tests:
   - name: risk_and_money_take_turns_and_repeats_wait
@@ -58,3 +62,26 @@ unit_tests:
         rows: [{workload: $design, design: it's, headline: h, query: "select $workload, $design, $subject"}]
     expect:
       rows: [{query: "select decode(from_hex('2464657369676E')), 'it''s', null"}]
+
+  - name: production_comes_first_and_money_is_a_share_of_spend
+    description: >
+      The arm that production does not run has the most at stake, and comes last. $2 is a quarter of production's $8,
+      and $5 for 1,000 of its 400 runs.
+    model: findings
+    given:
+      - input: ref('finding_resent_input')
+        rows:
+          - {workload: w, experiment: trial, design: other, headline: other arm, cost_usd: 90}
+          - {workload: w, experiment: trial, design: live, headline: live arm, cost_usd: 5}
+          - {workload: w, experiment: production, design: live, headline: live, cost_usd: 2}
+      - input: ref('finding_cache_misses')
+        rows: []
+      - input: ref('finding_spend_change')
+        rows: []
+      - input: ref('int_design_spend')
+        rows: [{workload: w, experiment: production, design: live, runs: 400, spend_usd: 8}]
+    expect:
+      rows:
+        - {rank: 1, headline: live, spend_share: 0.25, cost_per_thousand_runs_usd: 5}
+        - {rank: 2, headline: live arm}
+        - {rank: 3, headline: other arm}

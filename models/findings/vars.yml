@@ -9,6 +9,35 @@ vars:
     default: 10
     min: 2
     description: The fewest paired tasks from which a finding that compares is drawn.
+  - name: finding_min_count
+    type: integer
+    default: 5
+    min: 1
+    description: The fewest repeats, tool errors or silent failures that make a finding.
+  - name: finding_cache_share
+    type: number
+    default: 0.05
+    max: 1
+    description: The share of a design's spend that one cause of cache misses must cost to make a finding.
+  - name: finding_repeat_share
+    type: number
+    default: 0.05
+    max: 1
+    description: The share of tool calls, or of model calls, that must be repeats to make a finding.
+  - name: finding_tool_error_share
+    type: number
+    default: 0.1
+    max: 1
+    description: The share of a tool's calls that must fail to make a finding.
+  - name: finding_result_share
+    type: number
+    default: 0.333
+    max: 1
+    description: The share of input that one tool's results must be to make a finding.
+  - name: finding_result_chars
+    type: integer
+    default: 2000
+    description: The characters of those results that a call must carry, on average, for them to be large.
   - name: finding_one_step_share
     type: number
     default: 0.5

@@ -1,16 +1,16 @@
 """Reads the findings, which a project may have replaced with a table of other columns."""
 
-from pathlib import Path
 from typing import Any
 
 from spanhouse.answers.tables import published_columns
 from spanhouse.db.connections import records
-from spanhouse.store.reading import open_views
 from spanhouse.store.views import Views
+from spanhouse.wording import percent, usd, usd_in_sentence
 
 NAMES = ("workload", "experiment", "design")
-TEXTS = (*NAMES, "subject", "baseline", "headline", "advice", "uncertainty", "chart", "query")
-NUMBERS = ("cost_usd", "risk_runs")
+TEXTS = (*NAMES, "kind", "subject", "baseline", "headline", "advice", "uncertainty", "chart", "query")
+NUMBERS = ("cost_usd", "risk_runs", "spend_share", "cost_per_thousand_runs_usd")
+TYPES = dict.fromkeys(TEXTS, "varchar") | dict.fromkeys(NUMBERS, "double") | {"example_trace_ids": "varchar[]"}
 
 
 def read_findings(views: Views, count: int) -> list[dict[str, Any]]:
@@ -21,8 +21,7 @@ def read_findings(views: Views, count: int) -> list[dict[str, Any]]:
     present = published_columns(views.connection, "findings")
     if "headline" not in present:
         return []
-    kinds = dict.fromkeys(TEXTS, "varchar") | dict.fromkeys(NUMBERS, "double")
-    columns = [f"try_cast({name if name in present else 'null'} as {kind}) as {name}" for name, kind in kinds.items()]
+    columns = [f"try_cast({name if name in present else 'null'} as {kind}) as {name}" for name, kind in TYPES.items()]
     order = "order by rank" if "rank" in present else ""
     return records(
         views.connection,
@@ -35,9 +34,19 @@ def place_of(finding: dict[str, Any]) -> str:
     return " / ".join(finding[name] for name in NAMES if finding[name] is not None)
 
 
-def top_findings(store: Path, count: int = 3) -> list[str]:
-    """Each as one line: its place, if it has one, and its headline."""
-    views = open_views(store)
-    with views.connection:
-        findings = read_findings(views, count)
-    return [f"{place}: {row['headline']}" if (place := place_of(row)) else row["headline"] for row in findings]
+def as_line(finding: dict[str, Any]) -> str:
+    """Its place, if it has one, and its headline."""
+    place = place_of(finding)
+    return f"{place}: {finding['headline']}" if place else str(finding["headline"])
+
+
+def money_at_stake(finding: dict[str, Any]) -> str:
+    """As in "$12.40, 18% of spend, $3.10 for 1,000 runs". Empty if the finding has no price."""
+    if finding["cost_usd"] is None:
+        return ""
+    parts = [usd_in_sentence(finding["cost_usd"])]
+    if finding["spend_share"] is not None:
+        parts.append(f"{percent(finding['spend_share'])} of spend")
+    if finding["cost_per_thousand_runs_usd"] is not None:
+        parts.append(f"{usd(finding['cost_per_thousand_runs_usd'])} for 1,000 runs")
+    return ", ".join(parts)

@@ -60,6 +60,12 @@ store_option = click.option(
 )
 
 
+def given_store_option() -> list[str]:
+    """The words that a command which we suggest needs, in order to find the store that this one was given."""
+    store = click.get_current_context().meta.get("store")
+    return ["--store", store] if store else []
+
+
 def current_settings() -> Settings:
     from spanhouse.settings import load_settings
 

@@ -49,11 +49,7 @@ def build(
     Example:
         spanhouse build exports/ labels.csv
     """
-    from dataclasses import asdict
-
-    from spanhouse.answers.findings import top_findings
     from spanhouse.cli import summaries
-    from spanhouse.cli.rows import to_json
     from spanhouse.pipeline import build as building
     from spanhouse.pipeline.workers.opening import Resources
 
@@ -62,17 +58,7 @@ def build(
         summary = building.build(
             settings, paths, include, exclude, variables, full_refresh, Resources(**options), progress
         )
-    summaries.warn_of_build(summary)
-    findings = top_findings(settings.store) if summary.status == "published" else []
-    if form == "json":
-        tests = [test.without_sample() for test in summary.tests]
-        click.echo(
-            to_json(asdict(summary) | {"tests": tests, "findings": findings, "exit_status": summary.exit_status})
-        )
-    else:
-        click.echo(summaries.describe_build(summary))
-        if findings:
-            click.echo(summaries.describe_findings(findings))
+    summaries.print_build(summary, settings.store, form)
     sys.exit(summary.exit_status)
 
 

@@ -29,8 +29,10 @@ def demo(folder: Path | None) -> None:
     Example:
         spanhouse demo
     """
+    from spanhouse.answers.summary import read_summary
     from spanhouse.cli import summaries
     from spanhouse.cli.rows import write_records
+    from spanhouse.cli.summary_text import describe_summary
     from spanhouse.demo.tour import choose_folder, run_demo
 
     folder = choose_folder(folder)
@@ -42,6 +44,7 @@ def demo(folder: Path | None) -> None:
         summaries.warn_of_build(tour.build)
         sys.exit(tour.build.exit_status)
     click.echo("\nEvery figure below comes from synthetic traces.")
+    click.echo(describe_summary(read_summary(tour.store), ["--store", str(tour.store)]))
     for question, rows in tour.answers.items():
         click.echo(f"\n{question.text}  ({question.mart})")
         write_records(rows, sys.stdout)

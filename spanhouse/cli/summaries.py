@@ -9,11 +9,18 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spanhouse.cli.group import say
+import click
+
+from spanhouse.answers.findings import as_line
+from spanhouse.answers.summary import read_summary
+from spanhouse.cli.group import given_store_option, say
 from spanhouse.cli.load_text import describe_load, warn_of_load
-from spanhouse.cli.rows import write_records
+from spanhouse.cli.rows import to_json, write_records
+from spanhouse.cli.summary_text import describe_summary
 from spanhouse.escaping import printable
 from spanhouse.progress import Progress, ignore_progress
 from spanhouse.wording import counted
@@ -91,8 +98,22 @@ def describe_build(summary: BuildSummary) -> str:
     return "\n".join(lines)
 
 
-def describe_findings(findings: Sequence[str]) -> str:
-    return "\nFindings:\n" + "\n".join(f"  - {printable(finding)}" for finding in findings)
+def print_build(build: BuildSummary, store: Path, form: str = "text") -> None:
+    """Its warnings, what it did and, if it published, what the data shows."""
+    warn_of_build(build)
+    shown = read_summary(store) if build.status == "published" else None
+    if form == "json":
+        more = {
+            "tests": [test.without_sample() for test in build.tests],
+            "overview": shown.overview if shown else None,
+            "findings": [as_line(finding) for finding in shown.findings] if shown else [],
+            "exit_status": build.exit_status,
+        }
+        click.echo(to_json(asdict(build) | more))
+        return
+    click.echo(describe_build(build))
+    if shown and (text := describe_summary(shown, given_store_option())):
+        click.echo(text)
 
 
 def describe_removal(found: Preview) -> str:

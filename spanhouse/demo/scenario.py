@@ -1,4 +1,4 @@
-"""The demo's project: three workloads in production, two experiments, and labels that came later."""
+"""The demo's project: four workloads in production, two experiments, and labels that came later."""
 
 import csv
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from spanhouse.demo import agents, chat
+from spanhouse.demo import agents, chat, research
 from spanhouse.demo.agents import Ticket
 from spanhouse.demo.traces import Trace, write_spans
 
@@ -70,6 +70,7 @@ def write_project(folder: Path, now_seconds: float, seed: int = 1) -> None:
         "support-prompt-grid": ("support", _prompt_grid(rng, now_seconds - DAY)),
         "payables": ("payables", _payables(rng, now_seconds, labels)),
         "chat": ("chat", chat.traffic(rng, now_seconds)),
+        "research": ("research", research.traffic(rng, now_seconds)),
     }
     for name in ("exports", "seeds"):
         (folder / name).mkdir(parents=True)

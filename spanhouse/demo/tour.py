@@ -31,6 +31,12 @@ class Question:
 
 QUESTIONS = (
     Question(
+        "What is the input made of?",
+        "input_composition",
+        "kind, tool, round(share, 2) as share, round(cost_usd, 2) as cost_usd",
+        "where workload = 'chat' and share >= 0.02",
+    ),
+    Question(
         "Is the planner used?",
         "plan_length_histogram",
         "plan_length, runs, round(pct, 1) as pct, round(planner_cost_usd, 2) as planner_cost_usd",
@@ -63,6 +69,7 @@ QUESTIONS = (
 @dataclass
 class Tour:
     build: BuildSummary
+    store: Path
     # There are no answers and no report if the build failed.
     answers: dict[Question, list[dict[str, Any]]] = field(default_factory=dict)
     report: Path | None = None
@@ -80,14 +87,15 @@ def choose_folder(given: Path | None) -> Path:
 
 def run_demo(folder: Path, progress: Progress) -> Tour:
     write_project(folder, time.time())
-    settings = load_settings(folder / "warehouse", start=folder)
+    store = folder / "warehouse"
+    settings = load_settings(store, start=folder)
     summary = build(settings, [str(folder / "exports")], progress=progress)
     if summary.exit_status:
-        return Tour(summary)
+        return Tour(summary, store)
     with open_published(settings.store) as connection:
         answers = {
             question: records(connection, f"select {question.columns} from {question.mart} {question.clauses}")
             for question in QUESTIONS
         }
     write_report(settings.store, folder / REPORT_FILE, notice=NOTICE)
-    return Tour(summary, answers, folder / REPORT_FILE)
+    return Tour(summary, store, answers, folder / REPORT_FILE)

@@ -7,9 +7,10 @@ import time
 import pytest
 from click.testing import CliRunner
 
-from spanhouse.answers.findings import top_findings
+from spanhouse.answers.findings import as_line
+from spanhouse.answers.summary import read_summary
 from spanhouse.cli import cli
-from spanhouse.db.connections import records, run
+from spanhouse.db.connections import records
 from spanhouse.demo.scenario import write_project
 from spanhouse.pipeline.build import build
 from spanhouse.project.loader import load_project
@@ -27,6 +28,10 @@ def built(folder, *paths, **options):
 def rows(settings, sql):
     with open_published(settings.store) as connection:
         return records(connection, sql)
+
+
+def top_findings(store):
+    return [as_line(finding) for finding in read_summary(store).findings]
 
 
 @pytest.fixture(scope="module")
@@ -55,13 +60,63 @@ def test_every_built_in_finding_is_complete_and_inside_its_interval(demo):
         assert finding["ci_low"] is None or finding["ci_low"] <= finding["figure"] <= finding["ci_high"]
 
 
-def test_every_query_returns_the_figure_of_its_finding(demo):
+def test_every_query_returns_the_figure_and_stake_of_its_finding(demo):
     with open_published(demo.store) as connection:
         for finding in records(connection, "from findings"):
-            cells = [cell for row in run(connection, finding["query"]) for cell in row if isinstance(cell, int | float)]
-            # A plan's share is shown as a percentage, and silent failures as their count.
-            expected = {"one_step_plans": 100 * finding["figure"], "silent_failures": finding["risk_runs"]}
-            assert pytest.approx(expected.get(finding["kind"], finding["figure"])) in cells, finding["kind"]
+            [row] = records(connection, finding["query"])
+            for column in ("figure", "cost_usd", "risk_runs"):
+                if finding[column] is not None:
+                    assert float(row[column]) == pytest.approx(finding[column]), (finding["kind"], column)
+
+
+# What must be true of a run, by the public tables, for it to show a finding.
+SHOWS = {
+    "cache_misses": "select count(distinct text) > 1 from messages inner join runs using (trace_id) "
+    "where kind = 'system' and conversation_id = run.conversation_id and started_at <= run.started_at",
+    "repeated_tool_calls": "select count(*) > count(distinct (tool, arguments, result)) from tool_calls where {own}",
+    "repeated_requests": "select count(*) > count(distinct input_tokens) from llm_calls where {own}",
+    "failing_tool": "select bool_or(error is not null) from tool_calls where {own} and tool = subject",
+    "large_results": "select max(length(result)) > 2000 from tool_calls where {own} and tool = subject",
+    "spend_change": "select bool_or(contains(headline, ts::date::varchar)) from llm_calls "
+    "where {own} and model = subject",
+    "unused_tools": "select bool_or(kind = 'tool_definition') from messages where {own} and tool = subject",
+    "idle_flags": "select count(*) > 0 from flags where {own} and kind = subject",
+    "missed_commitment": "select run.wall_seconds > 20",
+    "one_step_plans": "select run.plan_steps = 1",
+    "replan_tail": "select run.replans > 0",
+    "resent_input": "select run.cross_stage_input_tokens > 0",
+    "restating_stage": "select bool_or(stage = subject) from llm_calls where {own}",
+    "silent_failures": "select run.outcome = 'completed' and not run.succeeded",
+}
+
+
+@pytest.mark.parametrize("kind", SHOWS)
+def test_examples_are_runs_that_show_the_finding(demo, kind):
+    examples = rows(
+        demo,
+        f"""select
+            ({SHOWS[kind].format(own="trace_id = run.trace_id")}) as shows,
+            (run.workload, run.experiment, run.design) = place as is_in_place
+        from (
+            select (workload, experiment, design) as place, subject, headline, unnest(example_trace_ids) as trace_id
+            from findings where kind = '{kind}'
+        )
+        left join runs as run using (trace_id)""",
+    )
+    assert examples
+    assert all(example == {"shows": True, "is_in_place": True} for example in examples)
+
+
+def test_every_finding_has_examples_and_the_worst_comes_first(demo):
+    assert rows(demo, "select kind from findings where len(example_trace_ids) not between 1 and 5") == []
+    [late] = rows(demo, "from findings where kind = 'missed_commitment' and experiment = 'production'")
+    slowest = "from runs where workload = 'support' and experiment = 'production' order by wall_seconds desc limit 5"
+    assert late["example_trace_ids"] == [run["trace_id"] for run in rows(demo, slowest)]
+
+
+def test_production_comes_first(demo):
+    is_experiment = [row["experiment"] != "production" for row in rows(demo, "from findings order by rank")]
+    assert is_experiment == sorted(is_experiment)
 
 
 def test_a_loop_is_not_blamed_for_its_own_history(demo):
@@ -70,9 +125,10 @@ def test_a_loop_is_not_blamed_for_its_own_history(demo):
     assert rows(demo, "from findings where kind = 'resent_input' and design = 'loop'") == []
 
 
-def test_too_little_data_gives_no_finding(project):
+def test_only_counts_are_found_in_too_few_runs(project):
     settings = built(project, variables={"finding_min_sample": 421, "finding_min_tasks": 51})
-    assert top_findings(settings.store) == []
+    counts = "cache_misses failing_tool large_results repeated_requests repeated_tool_calls spend_change"
+    assert {row["kind"] for row in rows(settings, "from findings")} == set(counts.split())
 
 
 def test_a_project_adds_findings_with_few_columns(project):
@@ -81,8 +137,8 @@ def test_a_project_adds_findings_with_few_columns(project):
         "select 'shop' as workload, 'Refunds doubled' as headline, 1e6 as risk_runs, 'high' as figure, 1 as extra"
     )
     settings = built(project)
-    assert top_findings(settings.store, 1) == ["shop: Refunds doubled"]
-    assert "Only a headline" in top_findings(settings.store, 100)
+    assert top_findings(settings.store)[0] == "shop: Refunds doubled"
+    assert rows(settings, "select kind from findings where headline = 'Only a headline'") == [{"kind": "bare"}]
     assert rows(settings, "select kind, figure from findings where rank = 1") == [{"kind": "large", "figure": None}]
 
 

@@ -1,0 +1,36 @@
+models:
+  - name: finding_cache_misses
+    description: One row per design and cause of cache misses that costs much of its spend.
+    data_tests:
+      - unique_combination_of_columns:
+          arguments: {combination_of_columns: [workload, experiment, design, subject]}
+    columns:
+      - name: subject
+        description: The cause.
+      - name: figure
+        description: The missed tokens.
+      - name: cost_usd
+        description: What they cost beyond the price of cache reads.
+
+unit_tests:
+  - name: one_cause_must_cost_a_twentieth_of_the_spend
+    description: Two stages lose $3 and $2 to one cause, which is 5% of $100. The other cause is just under that.
+    model: finding_cache_misses
+    given:
+      - input: ref('int_design_spend')
+        rows: [{workload: w, experiment: e, design: d, spend_usd: 100}]
+      - input: ref('cache_misses')
+        format: csv
+        rows: |
+          workload,experiment,design,stage,cause,calls,missed_tokens,cost_usd,changed_position,changed_kind,changed_offset
+          w,e,d,answer,system_changed,3,3000,3,2,system,15
+          w,e,d,triage,system_changed,2,2000,2,1,system,0
+          w,e,d,answer,expired,9,4900,4.9,,,
+    expect:
+      rows:
+        - subject: system_changed
+          cost_usd: 5
+          headline: 5 calls miss the prompt cache because the system prompt changes, most of all in `answer`
+          uncertainty: >-
+            Counted: 5,000 tokens could have been read from the cache. In the worst call, block 2 (system) is the first
+            to differ, after 15 characters.

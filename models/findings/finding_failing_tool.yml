@@ -1,0 +1,32 @@
+models:
+  - name: finding_failing_tool
+    description: One row per design and tool that often fails, with how the runs that meet its errors end.
+    data_tests:
+      - unique_combination_of_columns:
+          arguments: {combination_of_columns: [workload, experiment, design, subject]}
+    columns:
+      - name: subject
+        description: The tool.
+      - name: figure
+        description: The share of its calls that fail.
+      - name: cost_usd
+        description: The cost of the model calls that asked for those.
+      - name: risk_runs
+        description: The runs that failed after an error from it, beyond those that would have anyway. NULL for none.
+
+unit_tests:
+  - name: a_failing_tool_is_told_with_how_its_runs_end
+    model: finding_failing_tool
+    given:
+      - input: ref('tool_usage')
+        format: csv
+        rows: |
+          tool,calls,errors,calling_runs,failed_runs,runs_with_error,failed_runs_with_error,excess_failed_runs
+          orders,50,5,30,4,4,3,2.85
+          few,10,4,10,4,4,4,4
+          rare,51,5,30,4,4,3,2.85
+    expect:
+      rows:
+        - headline: "`orders` fails in 5 of its 50 calls"
+          risk_runs: 3
+          uncertainty: Counted. Of the 4 runs that met an error, 3 did not succeed; of the 26 that called it with none, 1 did not.

@@ -1,0 +1,58 @@
+-- One row per design and tool whose results are much of what its calls are sent.
+{{ config(materialized='ephemeral') }}
+
+with sizes as (
+    select workload, experiment, design, tool, sum(chars) / sum(calls) as chars_per_call
+    from {{ ref('input_composition') }}
+    where kind = 'tool_result'
+    group by all
+),
+
+found as (
+    select
+        workload,
+        experiment,
+        design,
+        tool as subject,
+        {{ finding_figures(
+            'tool_usage',
+            {'figure': 'result_share', 'cost_usd': 'result_cost_usd'},
+            'calls, result_tokens_mean',
+            'design = $design and tool = $subject'
+        ) }},
+        format('The results of {} are {} of the input', {{ say_name('tool') }}, {{ say_percent('figure') }}) as headline,
+        format(
+            'By characters, in the calls whose input was captured. A call that carries them carries {:,} characters on average.',
+            chars_per_call::bigint
+        ) as uncertainty
+    from {{ ref('tool_usage') }}
+    inner join sizes using (workload, experiment, design, tool)
+    -- A third of a prompt of a few lines is not large.
+    where figure >= {{ var('finding_result_share') }} and chars_per_call >= {{ var('finding_result_chars') }}
+),
+
+carrying_runs as (
+    select workload, experiment, design, subject, trace_id, sum(chars) as chars
+    from {{ ref('int_blocks') }} as blocks
+    inner join {{ ref('windowed_runs') }} using (trace_id)
+    inner join found using (workload, experiment, design)
+    where blocks.tool = found.subject and kind = 'tool_result' and direction = 'input'
+    group by all
+),
+
+examples as (
+    select workload, experiment, design, subject, {{ worst_runs(['chars']) }} as example_trace_ids
+    from carrying_runs
+    group by workload, experiment, design, subject
+)
+
+select
+    found.*,
+    example_trace_ids,
+    format(
+        'Have {} return less, or drop its old results from the history: each is paid for in every later call.',
+        {{ say_name('subject') }}
+    ) as advice,
+    'input_composition' as chart
+from found
+left join examples using (workload, experiment, design, subject)

@@ -1,0 +1,45 @@
+-- One row per design whose runs send a model exactly what it has already answered.
+{{ config(materialized='ephemeral') }}
+
+with found as (
+    select
+        workload,
+        experiment,
+        design,
+        arg_max(stage, (coalesce(repeats, 0), stage)) as subject,
+        {{ finding_figures(
+            'stage_summary',
+            {'figure': 'sum(repeats) / sum(calls)', 'cost_usd': 'nullif(sum(repeat_cost_usd), 0)'},
+            'sum(repeats) as repeats, sum(calls) as calls'
+        ) }},
+        sum(repeats) as repeats,
+        max(repeats) as subject_repeats,
+        sum(calls) as calls
+    from {{ ref('stage_summary') }} as stages
+    group by workload, experiment, design
+    having sum(stages.repeats) >= {{ var('finding_min_count') }} and figure >= {{ var('finding_repeat_share') }}
+),
+
+examples as (
+    select workload, experiment, design, count(*) as runs, {{ worst_runs(['repeated_requests']) }} as example_trace_ids
+    from {{ ref('windowed_runs') }}
+    semi join found using (workload, experiment, design)
+    where repeated_requests > 0
+    group by workload, experiment, design
+)
+
+select
+    found.* exclude (repeats, subject_repeats, calls),
+    example_trace_ids,
+    concat(
+        format('{:,} of {:,} model calls send a request that was already answered', repeats, calls),
+        format(', {} of them in {}', if(subject_repeats = repeats, 'all', format('{:,}', subject_repeats)), {{ say_name('subject') }})
+    ) as headline,
+    concat(
+        'Counted', ' in ' || {{ say_count('runs', 'run') }},
+        '. A retry after an error is not counted, nor are samples that are drawn at the same time.'
+    ) as uncertainty,
+    'Reuse the first answer. If it was rejected, send the reason with the next request.' as advice,
+    'stage_cost' as chart
+from found
+left join examples using (workload, experiment, design)

@@ -1,0 +1,32 @@
+models:
+  - name: finding_repeated_requests
+    description: One row per design whose runs send a model exactly what it has already answered.
+    data_tests:
+      - unique_combination_of_columns:
+          arguments: {combination_of_columns: [workload, experiment, design]}
+    columns:
+      - name: subject
+        description: The stage with the most repeats.
+      - name: figure
+        description: The share of model calls that are repeats.
+      - name: cost_usd
+        description: What they cost.
+
+unit_tests:
+  - name: repeated_requests_must_be_five_and_a_twentieth
+    model: finding_repeated_requests
+    given:
+      - input: ref('stage_summary')
+        format: csv
+        rows: |
+          design,stage,calls,repeats,repeat_cost_usd
+          asks_again,draft,20,5,
+          asks_again,check,30,0,0
+          few,draft,10,4,1
+          rare,draft,101,5,1
+    expect:
+      rows:
+        - design: asks_again
+          figure: 0.1
+          cost_usd: null
+          headline: 5 of 50 model calls send a request that was already answered, all of them in `draft`

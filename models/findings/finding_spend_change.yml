@@ -1,0 +1,31 @@
+models:
+  - name: finding_spend_change
+    description: One row per workload and cause of a jump in a day's spend, for the day on which it cost most.
+    data_tests:
+      - unique_combination_of_columns:
+          arguments: {combination_of_columns: [workload, subject]}
+    columns:
+      - name: subject
+        description: The value that explains most of it, or else volume, or cost per run.
+      - name: figure
+        description: The day's spend over what was expected.
+      - name: cost_usd
+        description: The day's excess.
+
+unit_tests:
+  - name: a_cause_is_told_once_on_its_costliest_day
+    model: finding_spend_change
+    given:
+      - input: ref('spend_changes')
+        format: csv
+        rows: |
+          workload,day,cost_usd,expected_usd,excess_usd,runs,usual_runs,is_volume,dimension,value
+          w,2026-03-03,40,10,30,100,100,false,model,huge
+          w,2026-03-07,12,3,9,30,30,false,model,huge
+          w,2026-03-17,30,10,20,300,100,true,tenant,acme
+    expect:
+      rows:
+        - {cost_usd: 30, headline: "Spend on 2026-03-03 was $40.00, 4 times what was expected: mostly model `huge`"}
+        - cost_usd: 20
+          headline: >-
+            Spend on 2026-03-17 was $30.00, 3 times what was expected: volume rose to 300 runs from 100, mostly with `tenant` `acme`

@@ -1,0 +1,9 @@
+-- One row per design, with what a finding's money is measured against.
+{{ config(materialized='table') }}
+
+select workload, experiment, design, runs, spend_usd
+from (select workload, experiment, design, runs from {{ ref('design_summary') }})
+left join (
+    select workload, experiment, design, sum(cost_usd)::double as spend_usd from {{ ref('daily_spend') }} group by all
+) using (workload, experiment, design)
+order by workload, experiment, design

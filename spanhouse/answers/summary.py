@@ -1,0 +1,52 @@
+"""What a build ends with: the whole picture, the costliest models, and the first findings or what was looked for."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from spanhouse.answers.findings import read_findings
+from spanhouse.answers.tables import published_columns
+from spanhouse.db.connections import records
+from spanhouse.store.reading import open_views
+from spanhouse.store.views import Views
+
+Row = dict[str, Any]
+SHOWN_FINDINGS = 5
+READS = {
+    "overview": "runs first_started_at last_started_at failed_runs paused_runs rootless_runs latency_p50 latency_p95 "
+    "judge_cost_usd sampling_probability calls unpriced_calls cost_usd input_tokens output_tokens cache_hit_rate",
+    "daily_spend": "model cost_usd unpriced_calls",
+    "looked_for": "topic was_enough needs what has",
+}
+MODELS = """select model, sum(cost_usd) as cost_usd, sum(unpriced_calls) as unpriced_calls
+    from daily_spend group by model order by cost_usd desc nulls last, unpriced_calls desc, model"""
+
+
+@dataclass(frozen=True)
+class Summary:
+    overview: Row | None
+    models: list[Row]
+    findings: list[Row]
+    looked_for: list[Row]
+
+
+def read_summary(store: Path) -> Summary:
+    views = open_views(store)
+    with views.connection:
+        overview = _rows(views, "overview", "from overview")
+        return Summary(
+            overview=overview[0] if overview else None,
+            models=_rows(views, "daily_spend", MODELS),
+            findings=read_findings(views, SHOWN_FINDINGS),
+            looked_for=_rows(views, "looked_for", "from looked_for"),
+        )
+
+
+def _rows(views: Views, table: str, sql: str) -> list[Row]:
+    """No rows where a partial build has left the table out, or the project has another table of that name."""
+    if table not in views.tables:
+        return []
+    views.need([table])
+    if not set(READS[table].split()) <= published_columns(views.connection, table).keys():
+        return []
+    return records(views.connection, sql)

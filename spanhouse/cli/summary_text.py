@@ -1,0 +1,108 @@
+"""The summary that ends a build, as text."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from spanhouse.answers.findings import as_line, money_at_stake
+from spanhouse.answers.summary import Row, Summary
+from spanhouse.escaping import printable
+from spanhouse.wording import clipped, counted, number, percent, seconds, usd, whole
+
+SHOWN_MODELS = 3
+
+
+def describe_summary(summary: Summary, store_option: Sequence[str] = ()) -> str:
+    """`store_option` is what another command needs in order to find the same store."""
+    lines = ["", *_picture(summary.overview, summary.models)] if summary.overview else []
+    if summary.findings:
+        lines += ["", *_findings(summary.findings, store_option)]
+    elif summary.looked_for and summary.overview and summary.overview["runs"]:
+        lines += ["", *_no_findings(summary.looked_for)]
+    return "\n".join(printable(line) for line in lines)
+
+
+def _picture(overview: Row, models: list[Row]) -> Iterator[str]:
+    if not overview["runs"]:
+        yield "No runs to count. `spanhouse coverage` says why."
+        return
+    figures = {
+        "Runs": _runs(overview),
+        "Spend": _spend(overview, models),
+        "Unpriced": _unpriced(overview, models),
+        "Tokens": _tokens(overview),
+        "Failures": _failures(overview),
+        "Latency": f"median {seconds(overview['latency_p50'])}, p95 {seconds(overview['latency_p95'])}",
+    }
+    yield from (f"{name:<10}{text}" for name, text in figures.items() if text)
+
+
+def _runs(overview: Row) -> str:
+    text = f"{whole(overview['runs'])}, with {counted(overview['calls'], 'model call')}"
+    if overview["first_started_at"]:
+        first, last = f"{overview['first_started_at']:%F}", f"{overview['last_started_at']:%F}"
+        text += f", on {first}" if first == last else f", from {first} to {last}"
+    if overview["sampling_probability"] < 1:
+        text += f". Totals are of a sample, as low as {percent(overview['sampling_probability'])} of the traffic"
+    return text
+
+
+def _spend(overview: Row, models: list[Row]) -> str:
+    costs = [f"{_name(row)} {usd(row['cost_usd'])}" for row in models if row["cost_usd"]]
+    text = usd(overview["cost_usd"]) + (f": {_first_few(costs)}" if costs else "")
+    return text + (f". Judges cost {usd(overview['judge_cost_usd'])} more" if overview["judge_cost_usd"] else "")
+
+
+def _unpriced(overview: Row, models: list[Row]) -> str:
+    if not overview["unpriced_calls"]:
+        return ""
+    names = _first_few([_name(row) for row in models if row["unpriced_calls"]])
+    return f"{counted(overview['unpriced_calls'], 'call')} to {names}, for want of a price or of usage"
+
+
+def _tokens(overview: Row) -> str:
+    if overview["input_tokens"] is None and overview["output_tokens"] is None:
+        return "not reported"
+    rate = overview["cache_hit_rate"]
+    cache = "cache reads are not reported" if rate is None else f"cache hit rate {percent(rate)}"
+    return f"{number(overview['input_tokens'])} in, {number(overview['output_tokens'])} out; {cache}"
+
+
+def _failures(overview: Row) -> str:
+    parts = [f"{whole(overview['failed_runs'])} of {counted(overview['runs'], 'run')}"]
+    if overview["paused_runs"]:
+        parts.append(f"{whole(overview['paused_runs'])} paused for a person")
+    if overview["rootless_runs"]:
+        parts.append(f"{whole(overview['rootless_runs'])} with no root span, and so no outcome")
+    return "; ".join(parts)
+
+
+def _findings(findings: list[Row], store_option: Sequence[str]) -> Iterator[str]:
+    yield "Findings:"
+    for finding in findings:
+        yield f"  - {as_line(finding)}"
+        if money := money_at_stake(finding):
+            yield f"    At stake: {money}."
+        if finding["advice"]:
+            yield f"    {finding['advice']}"
+        for trace_id in filter(None, (finding["example_trace_ids"] or [])[:1]):
+            arguments = ["--messages", "--", trace_id] if trace_id.startswith("-") else [trace_id, "--messages"]
+            yield f"    Example: {shlex.join(['spanhouse', 'trace', *store_option, *arguments])}"
+    if more := findings[0]["total"] - len(findings):
+        yield f"{whole(more)} more: {shlex.join(['spanhouse', 'report', *store_option])}"
+
+
+def _no_findings(looked_for: list[Row]) -> Iterator[str]:
+    topics = [row["topic"] for row in looked_for if row["was_enough"]]
+    yield f"No findings. Looked for: {'; '.join(topics)}." if topics else "No findings."
+    if short := [row for row in looked_for if not row["was_enough"]]:
+        yield "Too little data to look for:"
+        yield from (f"  - {row['topic']}: needs {row['needs']} {row['what']}, has {row['has']}" for row in short)
+
+
+def _name(model: Row) -> str:
+    return clipped(model["model"] or "an unnamed model")
+
+
+def _first_few(names: list[str]) -> str:
+    more = len(names) - SHOWN_MODELS
+    return ", ".join(names[:SHOWN_MODELS]) + (f" and {whole(more)} more" if more > 0 else "")

@@ -1,0 +1,81 @@
+"""Sound traffic gives no finding, and a build says what it saw."""
+
+import shlex
+from random import Random
+
+import pytest
+from cases import INVOKE, reply, tool
+from kit import Folder, chat, prose, span, trace_id
+
+DAY = 86400
+# Runs on a weekday, their growth each day, a weekend's share of that, and how widely their sizes spread.
+TRAFFIC = {"small": (2, 1, 1, 1), "growing": (4, 1.05, 0.3, 0.5), "leisure": (5, 1.01, 2.5, 0.7)}
+
+
+def sound_run(rng, name, workload, start, spread):
+    """A loop whose history is cached, which looks up something new each turn and seldom meets an error."""
+    sent, cached = [prose(name, round(4500 * rng.lognormvariate(0, spread)))], 0
+    turns = rng.randint(1, 3)
+    yield span(name, "root", None, start, start + 4 * turns, INVOKE | {"run.workload": workload})
+    for turn in range(turns):
+        tokens, answer, result = sum(map(len, sent)) // 4, prose((name, turn), 80), prose((turn, name), 200)
+        usage = chat(tokens, sent=sent) | reply(answer) | {"gen_ai.usage.cache_read.input_tokens": cached}
+        exchange = {"gen_ai.tool.call.arguments": {"page": turn}, "gen_ai.tool.call.result": result}
+        yield span(name, f"call {turn}", "root", start + 4 * turn, attributes=usage)
+        lookup = tool("search", **exchange)
+        yield span(name, f"tool {turn}", "root", start + 4 * turn + 2, attributes=lookup, error=rng.random() < 0.02)
+        sent, cached = [*sent, answer, result], tokens
+
+
+def sound_traffic(rng):
+    for workload, (runs, growth, weekend, spread) in TRAFFIC.items():
+        for day in range(35):
+            # The first day is a Thursday.
+            expected = runs * growth**day * (weekend if day % 7 in (2, 3) else 1)
+            for number in range(sum(rng.random() < expected / 100 for _ in range(100))):
+                yield from sound_run(
+                    rng, (workload, day, number), workload, day * DAY - 20 * 3600 + 60 * number, spread
+                )
+
+
+def test_sound_traffic_with_weekends_and_growth_gives_no_finding(folder):
+    output = folder.run("build", folder.write("spans.jsonl", list(sound_traffic(Random(15))))).stdout
+    assert folder.rows("from findings") == []
+    assert "No findings. Looked for: cache misses; failing tools; repeated requests and large tool results; " in output
+    assert "repeated tool calls; jumps in spend" in output
+    assert "needless plans: needs 30 runs with a plan, has 0" in output
+
+
+@pytest.fixture(scope="module")
+def three_runs(tmp_path_factory):
+    """One loops, one fails, and one calls a model that has no price."""
+    folder = Folder(tmp_path_factory.mktemp("summary"))
+    same = tool("se\x1b[2Jarch", **{"gen_ai.tool.call.arguments": "q", "gen_ai.tool.call.result": "none"})
+    usage = chat(100_000, 1000) | {"gen_ai.usage.cache_read.input_tokens": 80_000}
+    spans = [span("loops", "root", None, 0, 30, INVOKE)]
+    for turn in range(6):
+        spans.append(span("loops", f"call {turn}", "root", 4 * turn, attributes=usage))
+        spans.append(span("loops", f"tool {turn}", "root", 4 * turn + 2, attributes=same))
+    spans.append(span("fails", "root", None, 0, 2, INVOKE, error=True))
+    spans.append(span("unpriced", "root", None, DAY, DAY + 5, chat(200_000, 0, model="home-made")))
+    return folder, folder.run("build", folder.write("spans.jsonl", spans), "--store", "my store").stdout
+
+
+def test_a_build_of_three_runs_ends_with_the_whole_picture(three_runs):
+    # Each priced call costs 20,000 x $2 + 80,000 x $0.50 + 1,000 x $10 a million, or $0.09. Five are repeats.
+    assert three_runs[1].split("\n\n")[1].splitlines() == [
+        "Runs      3, with 7 model calls, from 2026-05-28 to 2026-05-29",
+        "Spend     $0.54: test-model $0.54",
+        "Unpriced  1 call to home-made, for want of a price or of usage",
+        "Tokens    800,000 in, 6,000 out; cache hit rate 60%",
+        "Failures  1 of 3 runs",
+        "Latency   median 5 s, p95 30 s",
+    ]
+    assert "At stake: $0.45, 83% of spend, $150 for 1,000 runs." in three_runs[1]
+    assert "\x1b" not in three_runs[1]
+
+
+def test_the_command_under_a_finding_opens_its_example(three_runs):
+    folder, output = three_runs
+    [command] = [line.split("Example: ")[1] for line in output.splitlines() if "Example: " in line]
+    assert trace_id("loops") in folder.run(*shlex.split(command)[1:]).stdout
