@@ -72,7 +72,7 @@ select
             'These calls come after a median wait of {} minutes. Ask the provider to keep the cache longer, if its price pays.',
             {{ say_number('worst.idle_seconds / 60') }}
         )
-        when 'not_cached' then 'Turn caching on: mark the end of the prompt for it, or send a cache key.'
+        when 'not_cached' then 'Have the whole prompt cached: mark its last message for the cache or, where caching is automatic, send a cache key.'
         else 'Check that caching is on, and capture messages to see the cause.'
     end as advice,
     'cache_misses' as chart

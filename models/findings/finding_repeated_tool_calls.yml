@@ -27,3 +27,20 @@ unit_tests:
     expect:
       rows:
         - {design: loops, figure: 0.05, cost_usd: 3, headline: "5 of 100 tool calls repeat an earlier one exactly, 4 of them to `search`"}
+
+  - name: work_that_another_stage_did_is_no_loop
+    model: finding_repeated_tool_calls
+    given:
+      - input: ref('tool_usage')
+        rows: [{workload: w, experiment: e, design: d, tool: search, calls: 10, repeats: 5}]
+      - input: ref('windowed_runs')
+        rows: [{trace_id: a, workload: w, experiment: e, design: d, repeated_tool_calls: 5}]
+      - input: ref('int_tool_rows')
+        format: sql
+        rows: |
+          select 'a' as trace_id, n as tool_number, n % 5 as arguments_digest, n >= 5 as is_repeat, if(n < 5, 'plan', 'act') as stage
+          from range(10) as calls (n)
+    expect:
+      rows:
+        - advice: "Hand tool results on between stages, above all to `act`: 5 of the repeats redo what another stage did."
+          example_trace_ids: [a]
