@@ -14,13 +14,13 @@ models:
       - name: cost_usd
         description: What the day's priced calls cost.
       - name: expected_usd
-        description: The median of the last five days like it or, if that is more, the least of the last two same weekdays.
+        description: The median of the last week's days like it or, if that is more, the least of the last two same weekdays.
       - name: excess_usd
         description: The difference.
       - name: runs
         description: Runs that began that day.
       - name: usual_runs
-        description: The median on the last five days like it.
+        description: The median on the last week's days like it.
       - name: is_volume
         description: Whether the number of runs alone explains half of the excess.
       - name: dimension
