@@ -19,8 +19,9 @@ relabelled as (
 ),
 
 named as (
-    select trace_id, map_concat(traces.facts, relabelled.facts) as facts
+    select trace_id, map_concat(traces.facts, versions.facts, relabelled.facts) as facts
     from traces
+    left join {{ ref('int_design_versions') }} as versions using (trace_id)
     left join relabelled using (trace_id)
     where exists (from labels where trace_id is null)
 )

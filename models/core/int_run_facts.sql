@@ -11,12 +11,13 @@ with labelled as (
 merged as (
     select
         trace_id,
-        map_concat(traces.facts, labelled.facts) as facts,
+        map_concat(traces.facts, versions.facts, labelled.facts) as facts,
         labelled.trace_id is not null as is_labelled,
         labelled.facts['score'] is not null as has_labelled_score,
         traces.inferred_outcome,
         traces.start_ns
     from {{ ref('int_traces') }} as traces
+    left join {{ ref('int_design_versions') }} as versions using (trace_id)
     left join labelled using (trace_id)
 ),
 

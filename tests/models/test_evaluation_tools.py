@@ -16,15 +16,14 @@ def langchain(kind, content):
 
 
 def halves(trace, name, run_type, start, end, outputs=None, **posted):
-    """A run's post, and the patch of an SDK that repeats neither its type nor its start."""
+    """A run's post, and the patch of an SDK that repeats neither its name, its type nor its start."""
     root = f"20260101T000000000000Z{trace_id(trace)}"
     own_id = trace_id(name + trace if start else trace)
     shared = {
         "id": own_id,
-        "name": name,
         "dotted_order": f"{root}.20260101T00000{start}000000Z{own_id}" if start else root,
     }
-    post = shared | {"run_type": run_type, "start_time": at(start), **posted}
+    post = shared | {"name": name, "run_type": run_type, "start_time": at(start), **posted}
     return post, shared | {"end_time": at(end), "outputs": outputs}
 
 
@@ -74,6 +73,10 @@ def built(tmp_path_factory):
         inspect_logs.log(*(graded(number, grade) for number, grade in enumerate("CPII")), model="weak"),
         inspect_logs.log(*(graded(number, grade) for number, grade in enumerate("CCCP")), model="strong"),
     ]
+    for seconds, prompt in enumerate(("Add.", "Add with care.", "Add."), 1):
+        steps = [{"solver": "system_message", "params": {"template": prompt}}]
+        logs.append(inspect_logs.log(sample(1, call(seconds)), task="edited", model="m", steps=steps))
+    folder.write("exports/labels.csv", 'task_id,design,class\n1,"m,v2",careful\n')
     for number, log in enumerate(logs):
         folder.write(f"exports/{number}.json", json.dumps(log))
     folder.run("build", "exports")
@@ -87,6 +90,11 @@ def test_posts_and_patches_meet_across_files(built):
         *("shop", "t-1", 9, 2, 1, 2000, 800, 600),
     )
     assert built.one(f"select tool, arguments, result from tool_calls {where}") == ("lookup", '{"sku":1}', "found")
+
+
+def test_a_span_takes_its_name_from_its_post(built):
+    names = built.rows(f"select name from spans where trace_id = '{trace_id('live')}' order by start_ns")
+    assert names == [("agent",), ("first",), ("lookup",), ("second",)]
 
 
 def test_a_run_whose_patch_never_came_has_no_outcome(built):
@@ -120,3 +128,8 @@ def test_inspects_grader_is_a_judge_and_its_logs_pair(built):
     assert built.rows(sql) == [("strong", 0.875, 100, 4, 0.01), ("weak", 0.375, 100, 4, 0.01)]
     sql = "select tasks, abs(difference) from design_comparisons where workload = 'sums' and metric = 'score' limit 1"
     assert built.one(sql) == (4, 0.5)
+
+
+def test_a_change_in_the_tasks_code_is_a_new_version_of_its_design(built):
+    rows = built.rows("select design, class from runs where workload = 'edited' order by started_at")
+    assert rows == [("m", None), ("m,v2", "careful"), ("m", None)]

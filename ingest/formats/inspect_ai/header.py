@@ -39,9 +39,12 @@ def read_header(log: Record) -> Evaluation:
         "inspect.eval_id": spec.get("eval_id"),
         "inspect.model": spec["model"],
         # What the task's code decides, such as its prompts. No argument shows a change in it.
-        "inspect.plan_digest": digest([steps, _settings(plan.get("config")), spec.get("task_version"), limits])[:8],
+        "spanhouse.design_digest": digest([steps, _settings(plan.get("config")), spec.get("task_version"), limits])[:8],
     }
-    return Evaluation(text(spec.get("task_id")), instant_ns(spec.get("created")), attributes | metadata_of(spec))
+    metadata = metadata_of(spec)
+    if "run.design" in metadata:  # A name of the user's own is never given a version.
+        del attributes["spanhouse.design_digest"]
+    return Evaluation(text(spec.get("task_id")), instant_ns(spec.get("created")), attributes | metadata)
 
 
 def metadata_of(holder: Record) -> Record:

@@ -75,6 +75,8 @@ documents as (
 
 select
     * exclude (documents) replace (
+        -- The patch that ends a LangSmith run need not repeat its name.
+        coalesce(nullif(name, ''), {{ json_text('events[1].attributes', ['$."langsmith.trace.name"']) }}, name) as name,
         map_concat(
             list_reduce(
                 [
