@@ -25,8 +25,8 @@ models:
         description: "`error.type`, or its exception's type."
       - name: attributes
         description: >
-          Its attributes as text, read as `attributes['http.route']`. Prompts and values over 1,000 bytes are in
-          `raw_spans` only.
+          Its attributes as text, read as `attributes['http.route']`. Prompts, any other text under a convention's
+          prefix that may be one, and values over 1,000 bytes are in `raw_spans` only.
 
 unit_tests:
   - name: plan_steps_make_a_plan_and_prompts_stay_behind
@@ -41,3 +41,22 @@ unit_tests:
       rows:
         - {span_type: plan, plan_steps: 3, duration_ms: 1.5,
            attributes: {plan.steps: 3, input.value: "[text: see raw_spans]"}}
+
+  - name: text_under_a_conventions_prefix_is_copied_only_if_the_key_holds_none
+    description: A number is no text, and a caller's metadata is under no convention.
+    model: spans
+    given:
+      - input: source('raw', 'spans')
+        rows:
+          - {trace_id: t, span_id: a, start_ns: 0, end_ns: 1, status_code: 0,
+             attributes: {llm.choices.0.completion.text: Hi, gen_ai.memory.query.text: Hi, gen_ai.new: Hi,
+                          tool_call.function.arguments: Hi, evaluations.0.evaluation.explanation: Hi,
+                          evaluations.0.evaluation.name: tone, gen_ai.memory.store.id: m1, gen_ai.request.top_k: 5,
+                          gen_ai.request.model: m, langsmith.metadata.tenant: acme, document.kind: invoice}}
+    expect:
+      rows:
+        - attributes: {llm.choices.0.completion.text: &text "[text: see raw_spans]", gen_ai.memory.query.text: *text,
+                       gen_ai.new: *text, tool_call.function.arguments: *text,
+                       evaluations.0.evaluation.explanation: *text, evaluations.0.evaluation.name: tone,
+                       gen_ai.memory.store.id: m1, gen_ai.request.top_k: 5, gen_ai.request.model: m,
+                       langsmith.metadata.tenant: acme, document.kind: invoice}

@@ -35,6 +35,11 @@ known_keys as (
     from keys
     inner join {{ ref('stg_aliases') }} as aliases
         on {{ matches_alias('keys.key', 'aliases.key') }} or {{ matches_alias('keys.bare_key', 'aliases.key') }}
+    union all
+    select key, 'maybe_text', 0, false
+    from keys
+    where {{ may_hold_text('bare_key') }}
+        and key not in (select key from {{ ref('stg_aliases') }})
 ),
 
 fields as (
@@ -62,6 +67,7 @@ select
     list({field: field, position: position}) filter (field in {{ rare_fields | literal }}) as rare_at,
     any_value(positions) filter (field = 'flattened') as flattened_at,
     any_value(positions) filter (field = 'annotation') as annotations_at,
+    any_value(positions) filter (field = 'maybe_text') as maybe_text_at,
     list({name: field[5:], position: position, priority: priority}) filter (starts_with(field, 'run.')) as facts_at,
     flatten(
         list(positions) filter (field in {{ (text_fields + ['flattened', 'other_text']) | literal }})

@@ -56,7 +56,8 @@ chosen as (
         -- A fact on the resource is on the service's health checks too, so it does not show that a trace is a run.
         bool_or(not is_on_resource and (name not in {{ context | literal }} or priority = 1)) as is_on_span
     from stated
-    where value != ''
+    -- A masked id would make one conversation, or one user, of all.
+    where value != '' and not {{ is_withheld('value') }}
     group by trace_id, name
 )
 

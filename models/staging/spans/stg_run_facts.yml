@@ -19,3 +19,14 @@ unit_tests:
     expect:
       rows:
         - {facts: {design: a, route: c, workload: desk}}
+
+  - name: a_masked_id_is_unknown
+    description: Otherwise every run would be a turn of one conversation.
+    model: stg_run_facts
+    given:
+      - input: source('raw', 'spans')
+        rows:
+          - {trace_id: t, span_id: root, start_ns: 0, attributes: {run.design: a, session.id: __REDACTED__}}
+    expect:
+      rows:
+        - {facts: {design: a}}

@@ -33,9 +33,10 @@ select
     [{key: keys[place], value: texts[place]} for place in flattened_at] as flattened,
     [{key: keys[place], value: texts[place]} for place in annotations_at] as annotations,
     [{name: fact.name, value: texts[fact.position], priority: fact.priority} for fact in facts_at] as facts,
+    list_concat(text_at, [place for place in maybe_text_at if not {{ is_number_or_boolean('texts[place]') }}]) as hidden_at,
     -- Making a map is slow, so one with nothing to leave behind is passed on as it is.
-    case when len(text_at) > 0 or list_max([strlen(text) for text in texts]) > 1000 then map(keys, [
-        if(strlen(text) > 1000 or list_contains(text_at, place), {{ text_marker() }}, text) for text, place in texts
+    case when len(hidden_at) > 0 or list_max([strlen(text) for text in texts]) > 1000 then map(keys, [
+        if(strlen(text) > 1000 or list_contains(hidden_at, place), {{ text_marker() }}, text) for text, place in texts
     ]) else attributes end as attributes
 from unpacked
 inner join {{ ref('stg_attribute_layouts') }} on hash(keys) = layout
