@@ -4,27 +4,7 @@
 {%- set costs = ['cost_usd', 'input_cost_usd', 'output_cost_usd', 'cache_read_cost_usd', 'cache_write_cost_usd'] %}
 
 with calls as (
-    select
-        trace_id,
-        sum(requests) as model_calls,
-        count(*) filter (is_retry) as retries,
-        count(*) filter (cost_usd is null) as unpriced_calls,
-        count(*) filter (input_cost_usd is null) as calls_without_parts,
-        count(*) filter (input_tokens is null and not (is_error and cost_usd is not distinct from 0)) as calls_without_usage,
-        {%- for column in tokens + costs %}
-        sum({{ column }}) as {{ column }},
-        {%- endfor %}
-        sum(input_tokens) filter (is_recovery) as recovery_input_tokens,
-        sum(input_tokens) filter (duplicated_tokens is not null) as measured_input_tokens,
-        sum(duplicated_tokens) as duplicated_input_tokens,
-        sum(cross_stage_tokens) as cross_stage_input_tokens,
-        sum(duplicated_cost_usd) as duplicated_cost_usd,
-        sum(is_repeat::integer) as repeated_requests,
-        sum(input_chars) as measured_input_chars,
-        sum(duplicated_chars) as duplicated_input_chars,
-        sum(cross_stage_chars) as cross_stage_input_chars
-    from {{ ref('llm_calls') }}
-    group by trace_id
+    select * from {{ ref('int_run_calls') }}
 ),
 
 judges as (
@@ -75,7 +55,14 @@ scored as (
 ),
 
 instrumented as (
-    select workload, experiment, design from runs group by all having bool_or(has_calls)
+    select
+        workload,
+        experiment,
+        design,
+        count(input_tokens) > 0 as has_usage,
+        bool_or(unpriced_calls = 0 and (input_tokens is not null or cost_usd > 0)) as has_prices
+    from runs
+    group by all
 ),
 
 classed as (
@@ -85,8 +72,10 @@ classed as (
             coalesce(score, if(outcome in ('failed', 'halted') and scored_task is not null, 0, null)) as score
         ),
         coalesce(runs.class, task_classes.task_class, runs.own_class) as task_class,
-        -- A whole run with no call cost nothing, if its design's calls are traced at all. Otherwise we cannot tell.
-        if(not has_calls and has_root and instrumented.design is not null, 0, null) as zero_if_no_calls
+        -- A whole run with no call cost nothing, if its design's other runs are measured. Otherwise it would be
+        -- the design's only figure, and read as free.
+        if(not has_calls and has_root and has_usage, 0, null) as tokens_if_no_calls,
+        if(not has_calls and has_root and has_prices, 0, null) as cost_if_no_calls
     from runs
     left join task_classes using (workload, experiment, task_id)
     left join instrumented using (workload, experiment, design)
@@ -123,10 +112,10 @@ select
     fan_out,
     slowest_worker_ns / 1e9 as slowest_worker_seconds,
     {%- for column in tokens %}
-    coalesce({{ column }}, {{ 'null' if 'cache' in column else 'zero_if_no_calls' }}) as {{ column }},
+    coalesce({{ column }}, {{ 'null' if 'cache' in column else 'tokens_if_no_calls' }}) as {{ column }},
     {%- endfor %}
     {%- for column in costs %}
-    if({{ 'unpriced_calls' if column == 'cost_usd' else 'calls_without_parts' }} = 0, {{ column }}, zero_if_no_calls) as {{ column }},
+    if({{ 'unpriced_calls' if column == 'cost_usd' else 'calls_without_parts' }} = 0, {{ column }}, cost_if_no_calls) as {{ column }},
     {%- endfor %}
     plan_steps,
     replans,

@@ -162,3 +162,24 @@ unit_tests:
         live,1
         shadow,0
         unsampled,
+
+  - name: a_run_with_no_call_is_free_only_beside_a_priced_one
+    description: Otherwise a crash would be the only priced run of a design whose model has no price.
+    model: runs
+    given:
+      - input: ref('int_traces')
+        rows:
+          - {trace_id: a, has_root: true, has_sign_of_agent: true, spans: 2, facts: {workload: w, design: priced}}
+          - {trace_id: b, has_root: true, has_sign_of_agent: true, spans: 1, facts: {workload: w, design: priced}}
+          - {trace_id: c, has_root: true, has_sign_of_agent: true, spans: 2, facts: {workload: w, design: unpriced}}
+          - {trace_id: d, has_root: true, has_sign_of_agent: true, spans: 1, facts: {workload: w, design: unpriced}}
+      - input: ref('llm_calls')
+        rows: [{trace_id: a, input_tokens: 10, cost_usd: 1}, {trace_id: c, input_tokens: 10}]
+    expect:
+      format: csv
+      rows: |
+        trace_id,input_tokens,cost_usd
+        a,10,1
+        b,0,0
+        c,10,
+        d,0,

@@ -21,14 +21,12 @@ from spanhouse.cli.group import given_store_option, say
 from spanhouse.cli.load_text import describe_load, warn_of_load
 from spanhouse.cli.rows import to_json, write_records
 from spanhouse.cli.summary_text import describe_summary
-from spanhouse.escaping import printable
 from spanhouse.progress import Progress, ignore_progress
 from spanhouse.wording import counted
 
 if TYPE_CHECKING:
     from spanhouse.pipeline.build import BuildSummary
     from spanhouse.pipeline.checks.results import TestResult
-    from spanhouse.pipeline.lifecycle.removal import Preview
 
 SAMPLE_COLUMNS = 12
 
@@ -114,19 +112,3 @@ def print_build(build: BuildSummary, store: Path, form: str = "text") -> None:
     click.echo(describe_build(build))
     if shown and (text := describe_summary(shown, given_store_option())):
         click.echo(text)
-
-
-def describe_removal(found: Preview) -> str:
-    counts = {
-        "trace": found.traces,
-        "span": found.spans,
-        "event": found.events,
-        "label": found.labels,
-        "reject": found.rejects,
-    }
-    lines = [f"To remove: {', '.join(counted(count, noun) for noun, count in counts.items())}."]
-    if found.first_start:
-        lines.append(f"They started from {found.first_start:%F %T} to {found.last_start:%F %T} UTC.")
-    ids = [*found.some_ids, "..."] if found.traces > len(found.some_ids) else found.some_ids
-    lines.append(printable(f"Traces: {', '.join(ids)}"))
-    return "\n".join(lines)
