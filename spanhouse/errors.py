@@ -15,6 +15,10 @@ class BuildError(WarehouseError):
     exit_status = 1
 
 
+class OutOfMemory(BuildError):
+    """The same work might pass on fewer rows, or with more memory."""
+
+
 def did_you_mean(name: object, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 

@@ -14,6 +14,7 @@ from spanhouse.pipeline.checks.results import TestResult
 from spanhouse.pipeline.load.inputs import check_paths
 from spanhouse.pipeline.load.load import LoadSummary, create_source_tables, load
 from spanhouse.pipeline.run import fingerprints
+from spanhouse.pipeline.run.left_out import name_traces
 from spanhouse.pipeline.run.runner import Runner
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.progress import Progress, ignore_progress
@@ -41,11 +42,14 @@ class BuildSummary:
     models: list[dict[str, Any]] = field(default_factory=list)
     tests: list[TestResult] = field(default_factory=list)
     unmatched_labels: int = 0
+    # The traces that are too large to model, each with its size, and whether this build was the first to find one so.
+    left_out: list[dict[str, Any]] = field(default_factory=list)
+    has_newly_left_out: bool = False
     seconds: float = 0
 
     @property
     def exit_status(self) -> int:
-        return 1 if self.status != "published" else 3 if self.load.rejects else 0
+        return 1 if self.status != "published" else 3 if self.load.rejects or self.has_newly_left_out else 0
 
 
 def build(
@@ -105,7 +109,10 @@ def _run_and_test(runner: Runner, summary: BuildSummary, full_refresh: bool) -> 
         for name, seconds in runner.seconds.items()
     ]
     results = dict(_test(runner, set() if full_refresh else set(manifest.passed_tests)))
-    summary.tests = list(results.values())
+    summary.left_out = name_traces(runner.writer, runner.left_out)
+    known = {digest for table in manifest.published.values() for digest in table.left_out}
+    summary.has_newly_left_out = not known.issuperset(runner.left_out)
+    summary.tests = [*results.values(), *_warn_of_left_out(summary.left_out)]
     if any(result.blocks_publishing for result in summary.tests):
         manifest.held_back, summary.status = runner.tables, "held_back"
         return
@@ -150,6 +157,16 @@ def _test_data(
         return None
     key = fingerprints.digest(test, fingerprints.of_query(sql, reads, runner.tables, runner.writer.clock))
     return key, judge(session, test, 0) if key in passed_before else run_data_test(runner.views[session], project, test)
+
+
+def _warn_of_left_out(traces: list[dict[str, Any]]) -> list[TestResult]:
+    """As a test's warning, so that it is repeated at every build and readers find it in `test_results`."""
+    reason = (
+        "Too large to model in this much memory, so left out of every table. A build with a higher --memory-limit "
+        "will try again; a trace needs up to ten times its size."
+    )
+    warning = TestResult("every_trace_is_modelled", "data", "built-in", "warn", len(traces), 0, reason, traces[:20])
+    return [warning] if traces else []
 
 
 def _record(writer: Writer, summary: BuildSummary) -> None:

@@ -8,7 +8,7 @@ import duckdb
 from spanhouse.db.connections import Connection, run
 from spanhouse.db.quoting import quote_name
 from spanhouse.db.statements import as_subquery
-from spanhouse.errors import BuildError
+from spanhouse.errors import BuildError, OutOfMemory
 from spanhouse.functions.registry import provide_functions
 from spanhouse.project.files import ProjectFile
 from spanhouse.project.nodes import DataTest
@@ -21,6 +21,8 @@ def blaming(origin: ProjectFile | str, sql: str) -> Iterator[None]:
         yield
     except duckdb.InterruptException:
         raise KeyboardInterrupt from None
+    except duckdb.OutOfMemoryException as error:
+        raise OutOfMemory(explain(error, sql, origin)) from None
     except duckdb.Error as error:
         raise BuildError(explain(error, sql, origin)) from None
 

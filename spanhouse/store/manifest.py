@@ -47,6 +47,8 @@ class Table:
     watermark: int = 0
     # The model's tags, by which erasure finds the tables that it needs with no project at hand.
     tags: tuple[str, ...] = ()
+    # The traces that a per_trace model lacks, since they did not fit in memory.
+    left_out: dict[str, str] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:

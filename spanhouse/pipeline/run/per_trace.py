@@ -1,22 +1,25 @@
 """Cuts the traces that loads have touched into slices, and puts the results in place of their old rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from hashlib import md5
 from itertools import groupby
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from spanhouse.db.connections import run
-from spanhouse.pipeline.run.slices import SliceJob, SliceResult, run_slice
+from spanhouse.pipeline.run.large_traces import run_with_all_memory
+from spanhouse.pipeline.run.left_out import is_among, worth_trying
+from spanhouse.pipeline.run.slices import DidNotFit, SliceJob, SliceResult, run_slice
 from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.progress import Progress
 from spanhouse.project.graph import Project
 from spanhouse.project.nodes import TRACED_SOURCES, DataTest
 from spanhouse.store.files import compact, drop_rows
 from spanhouse.store.journal import scan_ingested
-from spanhouse.store.manifest import INDEX, Tables
+from spanhouse.store.manifest import INDEX, Table, Tables
 from spanhouse.store.writer import Writer
 
 # Below this, setting a slice up costs more than a second core saves.
@@ -32,48 +35,70 @@ def update_per_trace(
     tables: Tables,
     names: set[str],
     tests: Sequence[DataTest],
+    conditions: str,
     progress: Progress,
 ) -> list[SliceResult]:
-    """Bring models that share a watermark up to date, in `tables`."""
-    watermark = tables[next(iter(names))].watermark
-    count = _plan_slices(writer, workers, watermark, project.settings.slice_bytes)
+    """Bring models that lack the same traces up to date, in `tables`. See `left_out.py` for `conditions`."""
+    first = tables[next(iter(names))]
+    is_lacking = f"load_id > {first.watermark} or {is_among(worth_trying(first, conditions))}"
+    count = _plan_slices(writer, workers, is_lacking, project.settings.slice_bytes)
     needed = project.upstream(names)
     models = [model for model in needed if model.kind != "seed"]
     ephemeral = {model.name for model in models if model.kind == "ephemeral"}
     job = SliceJob(
         writer.store,
         pa.array([], pa.string()),
+        np.zeros(0, np.int64),
         {table: [(tables[table].files[0].path, 0, -1)] for table in TRACED_SOURCES},
         {model.name: tables[model.name] for model in needed if model.kind == "seed"},
         models,
         names,
         [test for test in tests if test.reads and ephemeral.issuperset(test.reads)],
     )
-    # With no traces at all, one empty slice still gives each table its columns.
-    is_unbuilt = any(not tables[name].files for name in names)
-    jobs = _jobs(writer, job) if count or not is_unbuilt else iter([job])
-    results = []
-    for result in workers.map(run_slice, jobs, count):
-        results.append(result)
-        progress("Modelling traces", len(results), max(count, 1))
+    results, too_large = _run_slices(workers, _jobs(writer, job), count, progress)
+    if not results and any(not tables[name].files for name in names):
+        # With no traces at all, one empty slice still gives each table its columns.
+        results, _ = _run_slices(workers, [job], 1, progress)
+    failed = [md5(trace_id.encode(), usedforsecurity=False).hexdigest() for trace_id in too_large]
+    left_out = dict.fromkeys([*_not_tried_again(writer, first, conditions), *failed], conditions)
     for name in names:
         table = tables[name]
         if table.files and count:
             table = drop_rows(writer.connection, writer.store, name, table, "trace_id in (select trace_id from slices)")
         table = table.with_files([*table.files, *(result.files[name] for result in results)])
-        tables[name] = replace(
-            compact(writer.connection, writer.store, name, table), watermark=writer.manifest.last_load_id
-        )
+        table = compact(writer.connection, writer.store, name, table)
+        tables[name] = replace(table, watermark=writer.manifest.last_load_id, left_out=left_out)
     run(writer.connection, "drop table slices")
     return results
 
 
-def _plan_slices(writer: Writer, workers: Workers, watermark: int, most_bytes: int) -> int:
+def _run_slices(
+    workers: Workers, jobs: Iterable[SliceJob], count: int, progress: Progress
+) -> tuple[list[SliceResult], list[str]]:
+    """The results, and the ids of the traces that were too large."""
+    results, unfinished, too_large = list[SliceResult](), list[SliceJob](), list[str]()
+    for done, result in enumerate(workers.map(run_slice, jobs, count), 1):
+        if isinstance(result, DidNotFit):
+            unfinished.append(result.job)
+        else:
+            results.append(result)
+        progress("Modelling traces", done, count)
+    for job in unfinished:
+        results += run_with_all_memory(workers, job, too_large)
+    return results, too_large
+
+
+def _not_tried_again(writer: Writer, table: Table, conditions: str) -> list[str]:
+    tried = run(writer.connection, f"select md5(trace_id) from slices where {is_among(table.left_out)}")
+    return sorted(table.left_out.keys() - worth_trying(table, conditions) - {digest for (digest,) in tried})
+
+
+def _plan_slices(writer: Writer, workers: Workers, is_lacking: str, most_bytes: int) -> int:
     index = scan_ingested(writer, INDEX)
     touched = f"""
         select trace_id, sum(bytes) as bytes, min((load_id, file, first_row)) as position
         from {index}
-        where trace_id in (select trace_id from {index} where load_id > {watermark})
+        where trace_id in (select trace_id from {index} where {is_lacking})
         group by trace_id
     """
     if workers.limits.memory_bytes:
@@ -114,9 +139,6 @@ def _jobs(writer: Writer, template: SliceJob) -> Iterator[SliceJob]:
             table: [stretch for stretch in stretches if Path(stretch[0]).parent.name == table] or nothing
             for table, nothing in template.raw.items()
         }
-        traces = writer.connection.sql(
-            f"select trace_id, bytes::bigint as bytes from slices where slice = {number}"
-        ).to_arrow_table()
-        yield replace(
-            template, trace_ids=traces["trace_id"].combine_chunks(), raw=raw, bytes=pc.sum(traces["bytes"]).as_py()
-        )
+        sizes = f"select trace_id, bytes::bigint as bytes from slices where slice = {number} order by trace_id"
+        ids, each = writer.connection.sql(sizes).to_arrow_table().columns
+        yield replace(template, trace_ids=ids.combine_chunks(), trace_bytes=each.to_numpy(), raw=raw)

@@ -9,6 +9,7 @@ from spanhouse.db.quoting import quote_name
 from spanhouse.db.sessions import open_sessions, side_by_side
 from spanhouse.db.volatility import freeze_clock
 from spanhouse.pipeline.run import fingerprints
+from spanhouse.pipeline.run.left_out import leave_out_everywhere, worth_trying
 from spanhouse.pipeline.run.shared_views import shared_views
 from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.progress import Progress
@@ -38,6 +39,7 @@ class Runner:
     stale: set[str] = field(default_factory=set)
     seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     slice_failures: Counter[str] = field(default_factory=Counter)
+    left_out: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         writer = self.writer
@@ -110,28 +112,34 @@ class Runner:
             self.seconds[model.name] = time.perf_counter() - began
 
     def _update_per_trace(self, models: list[Model], wanted: set[str], definitions: dict[str, str]) -> None:
-        by_watermark: dict[int, set[str]] = defaultdict(set)
+        conditions = fingerprints.digest(self.workers.all_memory, sorted(definitions.items()))
+        by_lack: dict[object, set[str]] = defaultdict(set)
         for model in models:
             old, fingerprint = self.reusable.get(model.name), definitions[model.name]
             table = old if old and old.fingerprint == fingerprint else Table("per_trace", fingerprint=fingerprint)
-            if not table.files or table.watermark < self.writer.manifest.last_load_id:
+            if (
+                not table.files
+                or table.watermark < self.writer.manifest.last_load_id
+                or worth_trying(table, conditions)
+            ):
                 if old and model.name not in wanted:
                     table = old
                     self.stale.add(model.name)
                 else:
-                    by_watermark[table.watermark].add(model.name)
+                    by_lack[table.watermark, frozenset(table.left_out)].add(model.name)
             self.tables[model.name] = table
-        for names in by_watermark.values():
+        for names in by_lack.values():
             # Imported here so that a night with nothing new does not wait for Arrow.
             from spanhouse.pipeline.run.per_trace import update_per_trace
 
             tests = self.selection.tests
             for result in update_per_trace(
-                self.writer, self.workers, self.project, self.tables, names, tests, self.progress
+                self.writer, self.workers, self.project, self.tables, names, tests, conditions, self.progress
             ):
                 self.slice_failures.update(result.failures)
                 for name, seconds in result.seconds.items():
                     self.seconds[name] += seconds
+        self.left_out = leave_out_everywhere(self.writer, self.tables, conditions)
 
 
 def materialize(views: Views, name: str, table: Table, origin: ProjectFile | str, sql: str) -> Table:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Lock
 
+import numpy as np
 import pyarrow as pa
 
 from spanhouse.db.connections import Connection, Limits, open_connection, run
 from spanhouse.db.quoting import quote_name, read_parquet
 from spanhouse.db.sessions import open_sessions, side_by_side
-from spanhouse.errors import BuildError
-from spanhouse.project.execution import compute, count_failures
+from spanhouse.errors import BuildError, OutOfMemory
+from spanhouse.project.execution import blaming, compute, count_failures
 from spanhouse.project.nodes import DataTest, Model
 from spanhouse.store.files import save
 from spanhouse.store.manifest import DataFile, Tables
@@ -25,6 +26,8 @@ Stretch = tuple[str, int, int]
 class SliceJob:
     store: Path
     trace_ids: pa.Array
+    # About how much memory each one's raw rows take.
+    trace_bytes: np.ndarray
     # For each raw table, where those traces lie: a file, and its first and last row that are needed.
     raw: dict[str, list[Stretch]]
     seeds: Tables
@@ -33,8 +36,10 @@ class SliceJob:
     stored: set[str]
     # Tests of ephemeral models, whose rows exist nowhere else.
     tests: list[DataTest]
-    # About how much memory the raw rows take.
-    bytes: int = 0
+
+    @property
+    def bytes(self) -> int:
+        return int(self.trace_bytes.sum())
 
 
 @dataclass
@@ -44,7 +49,21 @@ class SliceResult:
     failures: dict[str, int] = field(default_factory=dict)
 
 
-def run_slice(job: SliceJob, limits: Limits) -> SliceResult:
+@dataclass
+class DidNotFit:
+    job: SliceJob
+    message: str
+
+
+def run_slice(job: SliceJob, limits: Limits) -> SliceResult | DidNotFit:
+    try:
+        with blaming("A slice of traces", ""):
+            return _run(job, limits)
+    except OutOfMemory as error:
+        return DidNotFit(job, str(error))
+
+
+def _run(job: SliceJob, limits: Limits) -> SliceResult:
     with open_connection(limits) as connection:
         # A per_trace model's rows have no order to keep, and keeping one costs memory.
         run(connection, "set preserve_insertion_order = false")

@@ -26,8 +26,7 @@ class Workers:
         """Results in the order of the jobs, which are made only a few ahead of need."""
         # With fewer jobs than cores, each job gets the spare ones.
         share = max(1, self.count // max(1, total)) if self.is_local else 1
-        memory_bytes = self.limits.memory_bytes and self.limits.memory_bytes * share
-        limits = replace(self.limits, threads=share, memory_bytes=memory_bytes)
+        limits = replace(self.limits, threads=share, memory_bytes=self._memory_of(share))
         running: deque[Future[Result]] = deque()
         try:
             for job in jobs:
@@ -39,6 +38,18 @@ class Workers:
         finally:
             for future in running:
                 future.cancel()
+
+    def alone(self, task: Callable[[Job, Limits], Result], job: Job) -> Result:
+        """One job with all the memory, and on one thread, since each thread takes some."""
+        return self._result(self.executor.submit(task, job, replace(self.limits, memory_bytes=self.all_memory)))
+
+    @property
+    def all_memory(self) -> int | None:
+        """A cluster's workers cannot lend theirs to each other."""
+        return self._memory_of(self.count if self.is_local else 1)
+
+    def _memory_of(self, tasks: int) -> int | None:
+        return self.limits.memory_bytes and self.limits.memory_bytes * tasks
 
     def _result(self, future: Future[Result]) -> Result:
         while not wait([future], timeout=10).done and not future.done():
