@@ -24,10 +24,10 @@ from spanhouse.store.chosen_runs import choose_runs
 from spanhouse.store.manifest import Table, Tables
 from spanhouse.store.views import Views
 
-# Made from `runs`, but not to be made again from fewer: a fifth turn would become a first, and a label unmatched.
-LATER_FACTS = {"int_turns", "unmatched_labels"}
-# A label may name its runs by their task, so its own `trace_id` does not say which they are.
-LABELS = {"raw_labels", "stg_labels"}
+# Facts about a run that rest on earlier runs. Made again from fewer, a fifth turn would become a first.
+LATER_FACTS = {"int_turns", "int_cache_misses_2_causes"}
+# A label may name its runs by their task, or name none. A cache miss is located in the text of an earlier run.
+LEFT_WHOLE = {"raw_labels", "stg_labels", "unmatched_labels", "int_texts"}
 # The model that applies `window_days`. A period that the reader names takes its place.
 WINDOW = "int_recent_runs"
 
@@ -36,7 +36,7 @@ class SlicedViews(Views):
     def __init__(self, stored: Views, chosen: Slice) -> None:
         super().__init__(stored.connection, stored.store, stored.tables)
         self.stored, self.chosen = stored, chosen
-        self._facts = _sources_of(self.tables, "runs") | LATER_FACTS
+        self._facts = _sources_of(self.tables, "runs") | LATER_FACTS | LEFT_WHOLE
         self._in_parts: set[tuple[int, str]] = set()
         self._columns: dict[str, list[str]] = {}
         run(self.connection, "create schema stored")
@@ -82,7 +82,7 @@ class SlicedViews(Views):
     def _is_filtered(self, name: str) -> bool:
         table = self.tables[name]
         is_fact = name in self._facts or table.kind in ("source", "per_trace") or "holds_text" in table.tags
-        return is_fact and name not in LABELS and "trace_id" in self._columns_of(name)
+        return is_fact and name not in LEFT_WHOLE and "trace_id" in self._columns_of(name)
 
     def _heading(self, name: str) -> str:
         return f"from {self._stored(name)} limit 0"
