@@ -9,7 +9,7 @@ from .ids import typed_trace_id_starts, typed_trace_ids
 
 if TYPE_CHECKING:
     from .registry import FORMATS, read_export, reader_versions
-    from .schema import EVENTS, LABELS, SPANS, Batch
+    from .schema import EVENTS, LABELS, SPANS, Batch, Member
 
 __all__ = [
     "EVENTS",
@@ -18,6 +18,7 @@ __all__ = [
     "SPANS",
     "UNRECOGNISED",
     "Batch",
+    "Member",
     "NotAnExport",
     "Reject",
     "UnreadableFile",
@@ -33,5 +34,5 @@ def __getattr__(name: str) -> Any:
     """Import the readers and Arrow on first use, so that a command that reads no file does not wait for them."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = ".schema" if name in ("EVENTS", "LABELS", "SPANS", "Batch") else ".registry"
+    module = ".schema" if name in ("EVENTS", "LABELS", "SPANS", "Batch", "Member") else ".registry"
     return getattr(import_module(module, __name__), name)

@@ -20,7 +20,8 @@ def take_batches(rows: Rows) -> Iterator[Batch]:
     while len(spans) > step:
         yield Batch(format_name, spans.slice(0, step))
         spans = spans.slice(step)
-    yield Batch(format_name, spans, events, labels, rejects, rows.is_cut_off, frozenset(rows.readers))
+    seen = frozenset(rows.readers), frozenset(rows.label_columns), frozenset(rows.nested_columns)
+    yield Batch(format_name, spans, events, labels, rejects, rows.is_cut_off, *seen)
 
 
 def _table(rows: list[Row], schema: pa.Schema) -> pa.Table:

@@ -7,7 +7,7 @@ UNRECOGNISED = "unrecognised"
 
 
 class NotAnExport(Exception):
-    """Nothing in the file is in a format that we read."""
+    """The file is not for us. The message, if there is one, says what it seems to be, and quotes no value."""
 
 
 class UnreadableFile(Exception):

@@ -16,6 +16,9 @@ MAX_REPEATED_BYTES_PER_BATCH = 1024 * MEGABYTE
 MAX_CSV_COLUMNS = 10_000
 MAX_NESTING = 100
 MAX_COMPRESSION_LAYERS = 3
-# Applies only once MAX_RECORD_BYTES have been unpacked, since a small file can honestly be very repetitive.
-MAX_COMPRESSION_RATIO = 500
+# An agent's loop sends its whole history in every call, so it packs far better than other text.
+MAX_COMPRESSION_RATIO = 20_000
+# The ratio applies only past this size, since a small file can honestly be very repetitive.
+FREELY_UNPACKED_BYTES = 1024 * MEGABYTE
+MAX_ARCHIVE_MEMBERS = 100_000
 MAX_REJECTS_PER_BATCH = 100_000

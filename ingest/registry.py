@@ -26,7 +26,7 @@ from .formats import (
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from .schema import Batch
+    from .schema import Batch, Member
 
 # The first match wins, so the particular come before the general.
 FORMATS: tuple[Format, ...] = (
@@ -54,10 +54,10 @@ def reader_versions() -> dict[str, int]:
     return versions | {UNRECOGNISED: containers.VERSION + sum(versions.values())}
 
 
-def read_export(open_file: Callable[[], pa.NativeFile], threads: int = 1) -> Iterator[Batch]:
-    """Read one file in bounded parts. Its content decides the format.
+def read_export(open_file: Callable[[], pa.NativeFile], threads: int = 1) -> Iterator[Batch | Member]:
+    """Read one file in bounded parts, or an archive member by member. Its content decides the format.
 
-    Raises NotAnExport before the first batch, or UnreadableFile at any point.
+    Raises NotAnExport or UnreadableFile at any point, and the batches before that are then to be thrown away.
     """
     # Imported here so that the list of formats can be had without Arrow.
     from .containers.reading import read_file

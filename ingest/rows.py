@@ -71,6 +71,8 @@ class Rows:
         # The names of all the formats met, since a file may mix them.
         self.readers: set[str] = set()
         self.is_cut_off = False
+        self.label_columns: set[str] = set()
+        self.nested_columns: set[str] = set()
         self._is_program_output = False
         self._label_count = 0
         self._resource: Record = {}
@@ -138,10 +140,12 @@ class Rows:
             attributes["gen_ai.evaluation.score.label"] = text(label)
         self.add_event(trace_id, span_id, time_ns, "gen_ai.evaluation.result", attributes)
 
-    def add_label(self, labelled_at_us: int | None, cells: Mapping[str, str], record: Record) -> None:
+    def add_label(
+        self, labelled_at_us: int | None, cells: Mapping[str, str], record: Record, place: str, is_score_a_number: bool
+    ) -> None:
         self._label_count += 1
         digest = _digest(record, f"label {self._label_count}")
-        self.labels.append((self._label_count, labelled_at_us, list(cells.items()), digest))
+        self.labels.append((self._label_count, labelled_at_us, list(cells.items()), digest, place, is_score_a_number))
 
     def reject(self, position: str, reason: str, content: Any) -> None:
         self._set_aside(self._rejects, position, reason, content)

@@ -1,5 +1,6 @@
 """What every reader yields, whatever the file's format."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -59,6 +60,10 @@ LABELS = pa.schema(
         ("cells", pa.map_(pa.string(), pa.string())),
         # Identifies the row as it was written, as the digest of a reject does.
         ("digest", pa.string()),
+        # As a message names it.
+        ("place", pa.string()),
+        # A number may be on any scale. A word or a percentage has been put on the scale from 0 to 1.
+        ("is_score_a_number", pa.bool_()),
     ]
 )
 
@@ -76,3 +81,16 @@ class Batch:
     is_cut_off: bool = False
     # The names of the formats met in the file so far, and UNRECOGNISED if a record was in none.
     readers: frozenset[str] = frozenset()
+    # The columns that label rows have filled in so far, rejected rows too, and those of them that held nested values.
+    label_columns: frozenset[str] = frozenset()
+    nested_columns: frozenset[str] = frozenset()
+
+
+@dataclass
+class Member:
+    """A file inside an archive. It is read, skipped or refused on its own, and before the next one."""
+
+    name: str
+    bytes: int
+    modified_ns: int
+    content: Iterator["Batch | Member"]

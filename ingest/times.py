@@ -12,6 +12,7 @@ SECOND, MILLISECOND, MICROSECOND, NANOSECOND = 10**9, 10**6, 10**3, 1
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 NUMBER = re.compile(r"[+-]?\d{1,40}(\.\d{0,40})?([eE][+-]?\d{1,2})?", re.ASCII)
+_DAY_NUMBER = re.compile(r"[2-7]\d{4}([.,]\d+)?", re.ASCII)
 _DIGITS_PAST_MICROSECONDS = re.compile(r":\d\d[.,]\d{6}(\d{1,3})", re.ASCII)
 
 
@@ -30,6 +31,11 @@ def instant_ns(value: Any, unit: int | None = None) -> int | None:
         size = abs(int(_number(value)))
         unit = SECOND if size < 1e11 else MILLISECOND if size < 1e14 else MICROSECOND if size < 1e17 else NANOSECOND
     return duration_ns(value, unit or NANOSECOND)
+
+
+def is_day_number(value: Any) -> bool:
+    """Whether it could be a spreadsheet's count of days since 1900, for a year from 1954 to 2119."""
+    return bool(_DAY_NUMBER.fullmatch(str(value).strip()))
 
 
 def duration_ns(value: Any, unit: int) -> int:

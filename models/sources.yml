@@ -74,7 +74,7 @@ sources:
           - name: loaded_at
             description: When it was loaded.
       - name: labels
-        description: One row per row of a label file.
+        description: One row per row of a label file that said something new.
         columns:
           - name: load_id
             description: The load of one file, in order.
@@ -85,7 +85,7 @@ sources:
           - name: labelled_at
             description: When the label says that it was made.
           - name: cells
-            description: The row's other non-empty cells, by column name.
+            description: The row's other non-empty cells, by column name, less those that repeat an earlier label.
           - name: digest
             description: Identifies the row as it was written, so that a fixed reader can correct it in its place.
       - name: loads
@@ -122,7 +122,19 @@ sources:
           - name: readers
             description: >
               The version of each format's reader that read it, and `unrecognised` if some or all of it was in no
-              format. It is read again when one of these changes.
+              format. It is read again when one of these changes. `[scores]` stands for that setting.
+          - name: reason
+            description: Why it was skipped, if more is known than that it is no export.
+          - name: is_named
+            description: Whether it was given by its own path, and not found in a folder, a glob or an archive.
+          - name: changed_ns
+            description: When the filesystem last changed it, which shows a replacement of the same size and time.
+          - name: checksum
+            description: Of a label file, or of the bytes before `resume_byte`.
+          - name: resume_byte
+            description: Where reading goes on if a large file is only appended to.
+          - name: resume_line
+            description: The number of the line or record there.
       - name: rejects
         description: One row per record that could not be read.
         columns:

@@ -88,9 +88,9 @@ def unpack(read: Callable[[int], bytes]) -> Content:
 
 
 def check_expansion(unpacked_bytes: int, stored_bytes: int) -> None:
-    if unpacked_bytes > max(limits.MAX_RECORD_BYTES, stored_bytes * limits.MAX_COMPRESSION_RATIO):
+    if unpacked_bytes > max(limits.FREELY_UNPACKED_BYTES, stored_bytes * limits.MAX_COMPRESSION_RATIO):
         raise UnreadableFile(
-            f"it unpacks to more than {limits.MAX_COMPRESSION_RATIO} times its size. If you trust it, unpack it first."
+            f"it unpacks to more than {limits.MAX_COMPRESSION_RATIO:,} times its size. If it is sound, unpack it first."
         )
 
 

@@ -81,10 +81,12 @@ def _read_at_once(piece: bytes, records: Records) -> bool:
 
 def _read_text(piece: bytes, records: Records, position: Callable[[int], str], ends_file: bool) -> None:
     """Read whole records. `position` names a line of the piece, counted from 0."""
-    segments = _TEXT_BOUNDARY.split(piece.decode(errors="replace"))
+    text = piece.decode(errors="replace")
+    is_garbled = "\ufffd" in text and text.encode() != piece
+    segments = _TEXT_BOUNDARY.split(text)
     line = 0
     for number, segment in enumerate(segments, 1):
-        _read_segment(segment, line, records, position, ends_file and number == len(segments))
+        _read_segment(segment, line, records, position, ends_file and number == len(segments), is_garbled)
         line += segment.count("\n") + 1
 
 
@@ -113,7 +115,9 @@ def _last_boundary(block: bytes) -> int:
     return 0
 
 
-def _read_segment(text: str, line: int, records: Records, position: Callable[[int], str], ends_file: bool) -> None:
+def _read_segment(
+    text: str, line: int, records: Records, position: Callable[[int], str], ends_file: bool, is_garbled: bool
+) -> None:
     start = end = errors = 0
     on_this_line = 0
     while True:
@@ -139,6 +143,8 @@ def _read_segment(text: str, line: int, records: Records, position: Callable[[in
             _set_aside(text[start:end].rstrip(), where, error, records)
         else:
             records.read(record, where)
+            if is_garbled and text.find("\ufffd", start, end) >= 0:
+                records.note_garbled(where)
 
 
 def _skip_punctuation(text: str, start: int) -> int:

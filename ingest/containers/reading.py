@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import pyarrow as pa
@@ -11,71 +11,128 @@ from .. import limits
 from ..batches import take_batches
 from ..errors import NotAnExport, UnreadableFile
 from ..rows import Rows
-from ..schema import Batch
-from . import csv_file, json_file, zip_file
-from .compression import Content, unpack
+from ..schema import Batch, Member
+from . import archives, csv_file, json_file, zip_file
+from .compression import Content, check_expansion, unpack
 from .declarations import FileFormat, Format, ZipFormat
 from .records import Records
 
 _PARQUET_MAGIC = b"PAR1"
+# These are read from their end, so they cannot be streamed.
+_SEEKING_MAGIC = (_PARQUET_MAGIC, *zip_file.MAGIC)
+_WORKBOOK = "xl/workbook.xml"
+_OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
+_OTHER_COMPRESSIONS = {
+    b"BZh91AY": "bzip2",
+    b"\xfd7zXZ\0": "xz",
+    b"7z\xbc\xaf\x27\x1c": "7-Zip",
+    b"Rar!\x1a\x07": "RAR",
+}
+
+# None wherever a batch may end, or an archive's next member.
+_Steps = Iterator[Member | None]
 
 
-def read_file(file: pa.NativeFile, formats: Sequence[Format], threads: int) -> Iterator[Batch]:
-    rows = Rows()
-    for _ in _read(file, formats, threads, rows):
-        if rows.is_full and rows.format:
-            yield from take_batches(rows)
-    if rows.format:
-        yield from take_batches(rows)
+def read_file(file: pa.NativeFile, formats: Sequence[Format], threads: int) -> Iterator[Batch | Member]:
+    reading = _Reading(formats, threads)
+    return reading.in_batches(reading.of_file(file))
 
 
-def _read(file: pa.NativeFile, formats: Sequence[Format], threads: int, rows: Rows) -> Iterator[None]:
-    """Fill `rows`, pausing wherever a batch may end."""
-    magic = file.read(len(_PARQUET_MAGIC))
-    if magic == _PARQUET_MAGIC:
-        yield from _read_parquet(file, threads, Records(formats, rows))
-        return
-    if magic in zip_file.MAGIC:
-        yield from _read_zip(zip_file.Zip(file, file.size()), formats, rows)
-        return
-    file.seek(0)
-    content = unpack(file.read)
-    if len(content.head) < limits.HEAD_BYTES and not content.head.removeprefix(codecs.BOM_UTF8).strip():
-        return
-    yield from _read_content(content, formats, threads, rows)
-    if rows.format is None:
-        raise NotAnExport
-    rows.is_cut_off |= content.is_cut_off
+class _Reading:
+    """Of one file, or of one member of an archive."""
+
+    def __init__(self, formats: Sequence[Format], threads: int, is_member: bool = False) -> None:
+        self.formats, self.threads, self.is_member = formats, threads, is_member
+        self.rows = Rows()
+        self.records = Records(formats, self.rows)
+        self.unpacked_bytes = 0
+
+    def in_batches(self, steps: _Steps) -> Iterator[Batch | Member]:
+        try:
+            for member in steps:
+                if member:
+                    yield member
+                elif self.rows.is_full and self.rows.format:
+                    yield from take_batches(self.rows)
+        except UnreadableFile:
+            # What looked like labels may turn out to be a log, whose faults are no concern of ours.
+            if self.rows.label_columns:
+                yield from take_batches(self.rows)
+            raise
+        if self.rows.format:
+            yield from take_batches(self.rows)
+
+    def of_file(self, file: pa.NativeFile) -> _Steps:
+        if file.read_at(len(_PARQUET_MAGIC), 0) in _SEEKING_MAGIC:
+            yield from self._of_seekable(file)
+        else:
+            file.seek(0)
+            yield from self.of_stream(file.read)
+
+    def of_stream(self, read: Callable[[int], bytes]) -> _Steps:
+        content = unpack(read)
+        if len(content.head) < limits.HEAD_BYTES and not content.head.removeprefix(codecs.BOM_UTF8).strip():
+            return
+        if archives.is_tar(content.head):
+            yield from self._of_archive(archives.tar_entries(content), lambda: content.stored_bytes)
+            return
+        try:
+            yield from self._of_content(content)
+        finally:
+            self.unpacked_bytes = content.fetched_bytes
+        self.rows.is_cut_off |= content.is_cut_off
+
+    def _of_content(self, content: Content) -> _Steps:
+        if content.head.startswith(_SEEKING_MAGIC):
+            data = content.read(limits.MAX_RECORD_BYTES + 1)
+            if len(data) > limits.MAX_RECORD_BYTES:
+                raise UnreadableFile("it is a large Parquet file or zip inside a compressed file. Unpack it first.")
+            return self._of_seekable(pa.BufferReader(data))
+        for format in self.formats:
+            if isinstance(format, FileFormat) and format.matches(content.head):
+                self.rows.recognise(format.name)
+                return format.read(content, self.rows, partial(json_file.read_documents, records=self.records))
+        _check_not_another_container(content.head)
+        # Rotation by truncation leaves NULs at the start, which would pass for UTF-32.
+        encoding = json.detect_encoding(content.head.lstrip(b"\0"))
+        if header := csv_file.find_header(content.head, encoding, self.records):
+            return csv_file.read(content, encoding, header, self.records)
+        return json_file.read(content, encoding, self.records)
+
+    def _of_seekable(self, file: pa.NativeFile) -> _Steps:
+        if file.read_at(len(_PARQUET_MAGIC), 0) == _PARQUET_MAGIC:
+            from . import parquet_file
+
+            return parquet_file.read(file, self.threads, self.records)
+        zipped = zip_file.Zip(file, file.size())
+        for format in self.formats:
+            if isinstance(format, ZipFormat) and format.matches(zipped.names):
+                self.rows.recognise(format.name)
+                return format.read(zipped, self.rows)
+        if _WORKBOOK in zipped.names:
+            from . import xlsx_file
+
+            zipped.check_fits_in_memory()
+            return xlsx_file.read(file, self.records)
+        return self._of_archive(archives.zip_entries(zipped), file.size)
+
+    def _of_archive(self, entries: Iterator[archives.Entry], stored_bytes: Callable[[], int]) -> Iterator[Member]:
+        if self.is_member:
+            raise UnreadableFile("it is an archive inside an archive. Unpack the outer one first.")
+        for number, entry in enumerate(entries, 1):
+            if number > limits.MAX_ARCHIVE_MEMBERS:
+                raise UnreadableFile(f"it holds more than {limits.MAX_ARCHIVE_MEMBERS:,} files. Unpack it first.")
+            if not entry.is_hidden:
+                inner = _Reading(self.formats, self.threads, is_member=True)
+                yield Member(entry.name, entry.size, entry.modified_ns, inner.in_batches(inner.of_stream(entry.read)))
+                # Members may be compressed themselves, and one limit holds for them all.
+                self.unpacked_bytes += inner.unpacked_bytes
+                check_expansion(self.unpacked_bytes, stored_bytes())
 
 
-def _read_content(content: Content, formats: Sequence[Format], threads: int, rows: Rows) -> Iterator[None]:
-    records = Records(formats, rows)
-    if content.head.startswith(_PARQUET_MAGIC):
-        # Parquet is read from its end, so a compressed one has to be held whole.
-        data = content.read(limits.MAX_RECORD_BYTES + 1)
-        if len(data) > limits.MAX_RECORD_BYTES:
-            raise UnreadableFile("it is a large Parquet file inside a compressed one. Unpack it first.")
-        return _read_parquet(pa.BufferReader(data), threads, records)
-    for format in formats:
-        if isinstance(format, FileFormat) and format.matches(content.head):
-            rows.recognise(format.name)
-            return format.read(content, rows, partial(json_file.read_documents, records=records))
-    # Rotation by truncation leaves NULs at the start, which would pass for UTF-32.
-    encoding = json.detect_encoding(content.head.lstrip(b"\0"))
-    if header := csv_file.find_header(content.head, encoding, records):
-        return csv_file.read(content, encoding, header, records)
-    return json_file.read(content, encoding, records)
-
-
-def _read_zip(zipped: zip_file.Zip, formats: Sequence[Format], rows: Rows) -> Iterator[None]:
-    for format in formats:
-        if isinstance(format, ZipFormat) and format.matches(zipped.names):
-            rows.recognise(format.name)
-            return format.read(zipped, rows)
-    raise NotAnExport
-
-
-def _read_parquet(file: pa.NativeFile, threads: int, records: Records) -> Iterator[None]:
-    from . import parquet_file
-
-    return parquet_file.read(file, threads, records)
+def _check_not_another_container(head: bytes) -> None:
+    if head.startswith(_OLD_OFFICE_MAGIC):
+        raise NotAnExport("it is an old Office file, or one with a password. Save a workbook as .xlsx or 'CSV UTF-8'")
+    for magic, name in _OTHER_COMPRESSIONS.items():
+        if head.startswith(magic):
+            raise NotAnExport(f"it is compressed with {name}. Unpack it, or use gzip, zstd or zip")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from ..errors import UnreadableFile
 from ..rows import Rows
 from ..values import Record
 from .declarations import Format, RecordFormat
@@ -54,6 +55,11 @@ class Records:
                 self.rows.recognise(format.name)
                 return True
         return False
+
+    def note_garbled(self, position: str) -> None:
+        """The record that was just read had bytes that are not UTF-8."""
+        if any(format.needs_utf8 and format.name in self.rows.readers for format in self.formats):
+            raise UnreadableFile(f"{position}: the text is not UTF-8. Save the file as UTF-8, or as 'CSV UTF-8'.")
 
     def _export_format(self, record: Record) -> RecordFormat | None:
         return next((format for format in self._exports if format.matches(record)), None)

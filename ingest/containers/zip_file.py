@@ -1,8 +1,9 @@
-"""A zip's members by name, for the formats that are a zip of several parts."""
+"""A zip's members by name."""
 
 import sys
+import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO
 
@@ -48,3 +49,23 @@ class Zip:
             raise record_too_large(name)
         with _refusing_damage(), self._zip.open(self._members[name]) as member:
             return member.read(limits.MAX_RECORD_BYTES)
+
+    @contextmanager
+    def stream(self, name: str) -> Iterator[Callable[[int], bytes]]:
+        """A member of any size, to be read a part at a time."""
+        with _refusing_damage():
+            member = self._zip.open(self._members[name])
+        with member:
+            yield _refusing_damage()(member.read)
+
+    def size(self, name: str) -> int:
+        return self._members[name].file_size
+
+    def modified_ns(self, name: str) -> int:
+        """A zip states no zone, so its times are taken to be local."""
+        return int(time.mktime((*self._members[name].date_time, 0, 0, -1))) * 10**9
+
+    def check_fits_in_memory(self) -> None:
+        if sum(map(self.size, self.names)) > limits.MAX_RECORD_BYTES:
+            megabytes = limits.MAX_RECORD_BYTES // limits.MEGABYTE
+            raise UnreadableFile(f"it unpacks to more than {megabytes} MB. Save it as 'CSV UTF-8'.")

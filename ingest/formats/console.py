@@ -7,6 +7,7 @@ from ..rows import Rows
 from ..times import instant_ns
 from ..values import Record
 from . import span_table
+from .otlp.documents import with_resource
 
 
 def matches(record: Record) -> bool:
@@ -23,6 +24,7 @@ def read(record: Record, position: str, rows: Rows) -> None:
     name = record.get("event_name") or attributes.get("event.name")
     if name or ids.trace_id(record["trace_id"]):
         time_ns = instant_ns(values.first(record, "timestamp", "observed_timestamp"))
+        attributes = with_resource(attributes, span_table.resource(record))
         rows.add_event(record["trace_id"], record.get("span_id"), time_ns, name, attributes, record["body"])
 
 
@@ -32,7 +34,7 @@ def _is_log(record: Record) -> bool:
 
 FORMAT = RecordFormat(
     name="console output",
-    version=1,
+    version=2,
     description="Python SDK console output",
     telltales=("trace_id",),
     matches=matches,

@@ -4,20 +4,19 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
 from .. import ids, times, values, vocabulary
 from ..containers.declarations import RecordFormat
 from ..errors import BadRecord, UnreadableFile
+from ..own_output import check_not_own_output
 from ..rows import Rows
 from ..values import Record
+from ..vocabulary import column_name, number_in
 
 _SCORE_WORDS = {word: str(score) for score, words in vocabulary.SCORES.items() for word in words}
 _OUTCOME_WORDS = {word: outcome for outcome, words in vocabulary.OUTCOMES.items() for word in words}
 _VERDICTS = ("true_positive", "false_positive", "missed")
-_SPELLINGS = {"traceid": "trace_id", "taskid": "task_id", "labeled_at": "labelled_at", "labeler": "labeller"}
 # What databases, pandas and spreadsheets write for an empty cell.
 _NULLS = {"", "NULL", "NaN", "NaT", "<NA>", "#N/A", "\\N"}
 # What people type for one. Only in these columns, since "none" is a fair name for a design or a factor's level.
@@ -35,16 +34,14 @@ _NEVER_NAMED_NONE = {
 # A span table that we cannot read has a trace id too, and must not be taken for labels.
 _ONLY_IN_SPAN_TABLES = {"parent_run_id", "dotted_order", "parent_span_id", "parent_id"}
 _KEPT_AS_TEXT = re.compile(r"""'(\w+)|="(.*)\"""")
-_SCORE = re.compile(r"\+?(\d{1,9}\.?\d{0,40}|\.\d{1,40})(e[+-]?\d{1,2})?", re.ASCII)
+# A sheet for reviewers often shows what was asked and answered. That is prompt text, and no part of a label.
+_HOLDS_PROMPT_TEXT = re.compile(
+    r"(?!factor\.)(.*[_.])?"
+    r"(prompt|input|output|message|completion|response|reply|answer|question|query|transcript|conversation|content|text)s?"
+)
+_NESTED_AS_TEXT = re.compile(r"""\[?\s*\{\s*["'].*\}\s*\]?""", re.DOTALL)
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
-_SPREADSHEET_DAYS = range(20_000, 80_000)
-
-
-@lru_cache(maxsize=4096)
-def column_name(header: str) -> str:
-    name = re.sub(r"[\s-]+", "_", values.text(header).strip().lstrip("\ufeff").lower()).removeprefix("run.")
-    return _SPELLINGS.get(name, name)
 
 
 def matches(columns: Iterable[str]) -> bool:
@@ -53,13 +50,15 @@ def matches(columns: Iterable[str]) -> bool:
 
 
 def read(record: Record, position: str, rows: Rows) -> None:
-    cells = _cells(record)
+    check_not_own_output(record)
+    cells = _cells(record, rows)
     if cells.keys() <= {"trace_id"}:
         return
     if "trace_id" in cells:
         cells["trace_id"] = _trace_id(cells["trace_id"])
     elif not {"task_id", "design"} <= cells.keys():
         raise BadRecord("the row names no run: give trace_id, or task_id and design")
+    is_score_a_number = number_in(cells.get("score", "")) is not None
     if "score" in cells:
         cells["score"] = _score(cells["score"])
     if "trial" in cells:
@@ -70,21 +69,33 @@ def read(record: Record, position: str, rows: Rows) -> None:
     if "verdict" in cells:
         cells["verdict"] = _verdict(cells["verdict"])
     labelled_at = cells.pop("labelled_at", None)
-    rows.add_label(None if labelled_at is None else _labelled_at_ns(labelled_at, position) // 1000, cells, record)
+    labelled_at_us = None if labelled_at is None else _labelled_at_ns(labelled_at, position) // 1000
+    rows.add_label(labelled_at_us, cells, record, position, is_score_a_number)
 
 
-def _cells(record: Record) -> dict[str, str]:
+def _cells(record: Record, rows: Rows) -> dict[str, str]:
     cells: dict[str, str] = {}
     for header, value in record.items():
-        name = column_name(header)
+        name = column_name(values.text(header))
         cell = _cell(ids.trace_id(value) if name == "trace_id" and isinstance(value, int | bytes) else value)
         # A failure class of "none" is kept, since that is how a label clears a wrong class.
         is_placeholder = name in _NEVER_NAMED_NONE and cell.lower() in _TYPED_NULLS
         if not name or cell in _NULLS or (is_placeholder and (name, cell.lower()) != ("failure_class", "none")):
             continue
-        if cells.setdefault(name, cell) != cell:
+        rows.label_columns.add(name)
+        if isinstance(value, dict | list) or _NESTED_AS_TEXT.fullmatch(cell):
+            rows.nested_columns.add(name)
+            if name in _NEVER_NAMED_NONE:
+                raise BadRecord(f"{name} is a list or an object, and should be a single value")
+        elif _is_prompt_text(name, cell):
+            continue
+        elif cells.setdefault(name, cell) != cell:
             raise BadRecord("two columns with the same name disagree")
     return cells
+
+
+def _is_prompt_text(name: str, cell: str) -> bool:
+    return bool(_HOLDS_PROMPT_TEXT.fullmatch(name)) and cell.lower() not in _SCORE_WORDS and number_in(cell) is None
 
 
 def _cell(value: Any) -> str:
@@ -103,11 +114,14 @@ def _trace_id(cell: str) -> str:
 
 
 def _score(cell: str) -> str:
-    spelled = _SCORE_WORDS.get(cell.lower(), cell.lower()).replace(",", ".")
-    number = spelled.removesuffix("%").strip()
-    if _SCORE.fullmatch(number) and (score := Decimal(number) / (100 if spelled.endswith("%") else 1)) <= 1:
-        return f"{score.normalize():f}"
-    raise BadRecord("score is not a number from 0 to 1, a percentage, or a word such as pass or fail")
+    """Whether a number is in range is a question for its whole column, and for the project's settings."""
+    score = number_in(_SCORE_WORDS.get(cell.lower(), cell))
+    if score is None:
+        percentage = number_in(cell.removesuffix("%").strip())
+        if percentage is None or not 0 <= percentage <= 100:
+            raise BadRecord("score is not a number, a percentage up to 100%, or a word such as pass or fail")
+        score = percentage / 100
+    return f"{score.normalize():f}"
 
 
 def _outcome(cell: str) -> str:
@@ -125,7 +139,7 @@ def _verdict(cell: str) -> str:
 
 def _labelled_at_ns(cell: str, position: str) -> int:
     moment: str | datetime = cell
-    if re.fullmatch(r"\d{5}([.,]\d+)?", cell) and int(cell[:5]) in _SPREADSHEET_DAYS:
+    if times.is_day_number(cell):
         moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(float(cell.replace(",", ".")) * 86_400))
     elif re.fullmatch(r"\d{8}", cell):
         moment = _written_date(cell, position)
@@ -167,10 +181,11 @@ def _written_date(cell: str, position: str) -> datetime:
 
 FORMAT = RecordFormat(
     name="labels",
-    version=2,
+    version=3,
     description="label files",
     telltales=(r"(run\.)?(trace|task)[ _-]?id",),
     matches=matches,
     read=read,
     is_hand_made=True,
+    needs_utf8=True,
 )

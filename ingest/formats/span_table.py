@@ -7,9 +7,10 @@ from typing import Any
 from .. import values
 from ..cells import nested, nested_object, nested_objects
 from ..containers.declarations import RecordFormat
-from ..errors import BadRecord
+from ..errors import BadRecord, UnreadableFile
+from ..own_output import check_not_own_output
 from ..rows import Link, Rows, Span, SpanEvent
-from ..times import MICROSECOND, MILLISECOND, NANOSECOND, SECOND, duration_ns, instant_ns
+from ..times import MICROSECOND, MILLISECOND, NANOSECOND, SECOND, duration_ns, instant_ns, is_day_number
 from ..values import Record, first
 from .otlp import documents as otlp
 
@@ -29,6 +30,7 @@ def _time_columns(edge: str) -> dict[str, int | None]:
 
 
 _STARTS, _ENDS = _time_columns("start"), _time_columns("end")
+_TIMES_WITHOUT_UNIT = {"timestamp", *(column for column, unit in (_STARTS | _ENDS).items() if unit is None)}
 _DURATIONS = {
     "duration_ns": NANOSECOND,
     "durationNano": NANOSECOND,
@@ -77,9 +79,21 @@ def _context(record: Record) -> Record:
 
 def read(record: Record, position: str, rows: Rows) -> None:
     record = record if _has_span_columns(record) else _respelled(record)
+    check_not_own_output(record)
+    _check_no_day_number(record, position)
     parent = span(record)
     rows.add_span(parent)
     _read_children(record, parent, position, rows)
+
+
+def _check_no_day_number(record: Record, position: str) -> None:
+    """It may as well be the seconds of a monotonic clock, and a spreadsheet rounds it too far to time a span by."""
+    for column in record.keys() & _TIMES_WITHOUT_UNIT:
+        if is_day_number(record[column]):
+            raise UnreadableFile(
+                f"{position}: {column} looks like a spreadsheet's day number, and would be read as a time in 1970. "
+                "Write times as 2026-03-31 14:30:00.250, or as the time since 1970."
+            )
 
 
 def _read_children(record: Record, parent: Span, position: str, rows: Rows) -> None:
@@ -109,7 +123,7 @@ def span(record: Record) -> Span:
         status_code=status_code,
         status_message=status_message,
         attributes=_attributes(first(record, *_ATTRIBUTES)) | _attribute_columns(record),
-        resource=_resource(record),
+        resource=resource(record),
         scope_name=first(record, "scope_name", "scope.name") or scope.get("name"),
         scope_version=first(record, "scope_version", "scope.version") or scope.get("version"),
         scope_attributes=_attributes(first(record, "scope_attributes") or scope.get("attributes")),
@@ -194,17 +208,17 @@ def _end_ns(record: Record, start_ns: int | None) -> int | None:
     return None
 
 
-def _resource(record: Record) -> Record:
-    resource = nested(first(record, "resource", "resource_attributes", "resourceAttributes")) or {}
-    if isinstance(resource, dict):
-        resource = resource.get("attributes", resource.get("_attributes", resource))
+def resource(record: Record) -> Record:
+    stated = nested(first(record, "resource", "resource_attributes", "resourceAttributes")) or {}
+    if isinstance(stated, dict):
+        stated = stated.get("attributes", stated.get("_attributes", stated))
     columns = {
         column.removeprefix("resource.").removeprefix("attributes."): value
         for column, value in record.items()
         if column.startswith("resource.") and column != "resource.schema_url" and value is not None and value != ""
     }
     service = first(record, "service_name", "serviceName")
-    return _attributes(resource) | columns | ({"service.name": service} if service else {})
+    return _attributes(stated) | columns | ({"service.name": service} if service else {})
 
 
 def _scope(record: Record) -> Record:
@@ -235,10 +249,11 @@ def _link(link: Record) -> Link:
 
 FORMAT = RecordFormat(
     name="span table",
-    version=1,
+    version=2,
     description="span tables as JSON, CSV or Parquet",
     telltales=(r"(context\.)?(trace|span)[ _-]?id",),
     matches=matches,
     read=read,
     matches_columns=matches_columns,
+    needs_utf8=True,
 )

@@ -42,7 +42,8 @@ select
     facts['score'] is null or (evaluated.is_from_label and not has_labelled_score) is true as is_evaluated,
     case
         when is_evaluated then evaluated_score
-        when has_labelled_score or other_scales.rated_workload is null then {{ scaled_score("'score'", "facts['score']") }}
+        when has_labelled_score then {{ as_score("facts['score']") }}
+        when other_scales.rated_workload is null then {{ scaled_score("'score'", "facts['score']") }}
     end as score,
     case when is_evaluated and score is not null then evaluated.name end as score_name,
     if(lower(facts['failure_class']) in ('none', 'null', 'n/a'), null, facts['failure_class']) as failure_class,

@@ -24,6 +24,12 @@ COLUMNS = {
         "seconds": "double",
         "version": "varchar",
         "readers": "map(varchar, bigint)",
+        "reason": "varchar",
+        "is_named": "boolean",
+        "changed_ns": "bigint",
+        "checksum": "bigint",
+        "resume_byte": "bigint",
+        "resume_line": "bigint",
     },
     "rejects": {
         "load_id": "bigint",
@@ -60,9 +66,8 @@ COLUMNS = {
         "cells": "map(varchar, varchar)",
         "digest": "varchar",
     },
-    # The rows of each label file as last loaded, by digest: what a renamed or edited copy is compared with.
-    # `digests` are of the rows as they were read, and `sources` of the same rows as they were written.
-    "label_versions": {"load_id": "bigint", "file": "varchar", "digests": "ubigint[]", "sources": "ubigint[]"},
+    # Hashes of the rows of each label file as they were written, so that one which is pruned is not taken for new.
+    "label_versions": {"load_id": "bigint", "file": "varchar", "sources": "ubigint[]"},
     # Digests of what was pruned or forgotten, so that loading it again does not bring it back.
     "erasures": {"digest": "uuid"},
 }

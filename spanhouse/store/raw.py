@@ -40,6 +40,19 @@ class RawWriter:
         if self.waiting_bytes >= ROW_GROUP_BYTES:
             self._flush()
 
+    def absorb(self, other: "RawWriter") -> None:
+        """Take over another writer's rows. A few join this one's file, and many keep their own."""
+        if other.file or other.finished:
+            self.finished += other.close()
+        else:
+            for rows in other.waiting:
+                self.write(rows)
+
+    def abandon(self) -> None:
+        """No commit will name what it has written, so that is swept away."""
+        if self.file:
+            self.file.parquet.close()
+
     def close(self, even_if_empty: bool = False) -> list[RawFile]:
         if self.waiting or (even_if_empty and not self.file and not self.finished):
             self._flush()

@@ -162,3 +162,10 @@ def test_damaged_gzip_names_the_cause():
 def test_unfinished_parquet_names_the_cause():
     with pytest.raises(UnreadableFile, match="not finished"):
         batches(as_parquet({"trace_id": [TRACE], "score": [1]})[:-20])
+
+
+def test_a_log_record_keeps_its_resource():
+    resource = {"attributes": [{"key": "user.id", "value": {"stringValue": "u1"}}]}
+    logs = {"resourceLogs": [LOGS["resourceLogs"][0] | {"resource": resource}]}
+    stored = {read(content).events[0]["attributes"] for content in (logs, protobuf(logs, LogsData))}
+    assert stored == {'{"otel.resource":{"user.id":"u1"}}'}

@@ -62,8 +62,8 @@ def test_whole_numbers_lose_their_point():
     ("row", "cause"),
     [
         (",1,", "names no run"),
-        (f"{TRACE},4,", "score is not a number from 0 to 1"),
-        (f"{TRACE},-0.5,", "score is not a number from 0 to 1"),
+        (f"{TRACE},4/5,", "score is not a number"),
+        (f"{TRACE},150%,", "score is not a number"),
         (f"{TRACE},1,done", "outcome is not one of"),
         (f"{TRACE},0,5,completed", "4 cells and the header 3"),
         ("1.23457E+31,1,", "rounded to a number by a spreadsheet"),

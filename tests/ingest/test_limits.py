@@ -4,6 +4,7 @@ import json
 import pytest
 
 from spanhouse.ingest import UnreadableFile, limits
+from spanhouse.ingest.containers.compression import zstd
 
 from .exports import TRACE, batches, document, framed, lines, protobuf, read, span
 
@@ -48,6 +49,7 @@ def test_a_record_of_too_many_parts_is_refused(monkeypatch):
 
 def test_a_file_that_unpacks_too_far_is_refused(small_limits, monkeypatch):
     monkeypatch.setattr(limits, "MAX_COMPRESSION_RATIO", 20)
+    monkeypatch.setattr(limits, "FREELY_UNPACKED_BYTES", 10_000)
     with pytest.raises(UnreadableFile, match="more than 20 times its size"):
         batches(gzip.compress(lines(*[document(span())] * 500).encode()))
 
@@ -86,3 +88,12 @@ def test_a_large_resource_cannot_be_multiplied_without_bound(monkeypatch):
     monkeypatch.setattr(limits, "MAX_REPEATED_BYTES_PER_BATCH", 50_000)
     with pytest.raises(UnreadableFile, match="very large resource"):
         batches(document(*[span()] * 20, resource={"note": "x" * 5000}))
+
+
+def test_a_long_loop_packed_tightly_is_within_the_limits(monkeypatch):
+    monkeypatch.setattr(limits, "FREELY_UNPACKED_BYTES", 0)
+    turns = [f"turn {number}: " + "the same tool result " * 100 for number in range(100)]
+    text = lines(*(document(span(str(n), {"input": json.dumps(turns[:n])})) for n in range(100))).encode()
+    packed = zstd.compress(text, 9)
+    assert len(text) > 2000 * len(packed)
+    assert len(read(packed).spans) == 100

@@ -5,6 +5,8 @@ import json
 import pyarrow as pa
 import pytest
 
+from spanhouse.ingest import UnreadableFile
+
 from .exports import CHILD, ROOT, START, TRACE, as_csv, as_parquet, lines, read
 
 CONSOLE_SPAN = {
@@ -223,3 +225,21 @@ def test_the_collector_packs_an_event_into_a_zipkin_annotation(value, name, attr
     span = {"traceId": TRACE, "id": ROOT, "timestamp": START // 1000, "duration": 1}
     [row] = read([span | {"annotations": [{"timestamp": START // 1000, "value": value}]}]).spans
     assert row["events"] == [{"time_ns": START, "name": name, "attributes": attributes}]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"trace_id,span_id,start_time\nt,s,46095.5\n", "line 2: start_time looks like a spreadsheet's day number"),
+        (b"trace_id;span_id;start_time\nt;s;46095,5\n", "line 2: start_time looks like a spreadsheet's day number"),
+        (b"trace_id,span_id,start_ns,name\nt,s,1,caf\xe9\n", "line 2: the text is not UTF-8"),
+        (b'{"trace_id": "t", "span_id": "s", "start_ns": 1, "name": "caf\xe9"}', "line 1: the text is not UTF-8"),
+    ],
+)
+def test_a_table_that_a_spreadsheet_spoiled_is_refused(content, cause):
+    with pytest.raises(UnreadableFile, match=cause):
+        read(content)
+
+
+def test_a_replacement_character_that_is_really_there_is_kept():
+    assert read("trace_id,span_id,start_ns,name\nt,s,1,caf\ufffd\n").names == ["caf\ufffd"]

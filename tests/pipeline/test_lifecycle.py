@@ -16,7 +16,7 @@ def test_forget_leaves_no_trace_in_any_file_and_the_export_cannot_bring_it_back(
     theirs = [span("theirs", "root", end=9, attributes=facts), span("theirs", "call", "root", 1, 5, call)]
     folder.write("in/a.jsonl", [*theirs, span("twin", "client", None, 2, 4, call), *run_of("ours")])
     folder.write("in/by_id.csv", f"trace_id,failure_class\n{trace_id('theirs')},{SECRET}\n{trace_id('ours')},slow\n")
-    folder.write("in/by_task.csv", f"task_id,design,note\ntheirs,{SECRET},{SECRET}\n")
+    folder.write("in/by_task.csv", f"task_id,design,blame\ntheirs,{SECRET},{SECRET}\n")
     folder.write("in/bad.csv", f"trace_id,outcome\n{trace_id('ours')},{USER}\n")
     folder.write(
         "models/prompts.sql", "{{ config(materialized='table') }} select attributes from {{ source('raw', 'spans') }}"

@@ -4,7 +4,7 @@ import os
 import stat
 
 import pytest
-from kit import otlp, run_of, span, trace_id
+from kit import otlp, run_of, span
 
 from spanhouse.pipeline.load import parsing
 from spanhouse.store import files
@@ -77,6 +77,24 @@ def test_the_store_is_not_read_as_an_export(folder):
     assert folder.one("select count(*) from loads where contains(file, 'warehouse')") == 0
 
 
+def test_folders_that_link_to_each_other_are_read_once(folder):
+    for name, others in {"a": "bc", "b": "ac", "c": "ab"}.items():
+        folder.write(f"in/{name}/run.jsonl", run_of(name))
+        for other in others:
+            (folder.path / f"in/{name}/to {other}").symlink_to(f"../{other}")
+    assert counts(folder.json("ingest", "in/a", "in/**/*.jsonl", "in/**")) == (3, 6, 0)
+
+
+def test_a_file_replaced_with_the_same_size_and_time_is_read(folder):
+    path = folder.path / folder.write("a.jsonl", run_of("a"))
+    before = path.stat()
+    folder.run("ingest", "a.jsonl")
+    folder.write("a.jsonl", run_of("b"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert path.stat().st_size == before.st_size
+    assert counts(folder.json("ingest", "a.jsonl")) == (1, 2, 0)
+
+
 @pytest.mark.parametrize("path", ["absent.jsonl", "absent/*.jsonl"])
 def test_a_mistyped_path_makes_no_store(folder, path):
     assert "no such file" in folder.run("build", path, status=2).stderr
@@ -117,33 +135,6 @@ def test_an_unreadable_file_is_tried_again(folder, monkeypatch):
 
 
 class TestLabels:
-    @pytest.fixture
-    def score(self, folder):
-        folder.run("ingest", folder.write("a.jsonl", run_of("a", score=0.5, task_id=7) + run_of("b")))
-
-        def after_loading(name, *rows):
-            text = "trace_id,score\n" + "".join(f"{trace_id(trace)},{value}\n" for trace, value in rows)
-            folder.run("build", folder.write(name, text), "--select", "+runs")
-            return folder.one(f"select score from runs where trace_id = '{trace_id('a')}'")
-
-        return after_loading
-
-    def test_an_old_file_loaded_again_does_not_undo_a_correction(self, score):
-        assert score("first.csv", ("a", 1)) == 1
-        assert score("correction.csv", ("a", 0)) == 0
-        assert score("renamed and grown.csv", ("a", 1), ("b", 1)) == 0
-        assert score("first.csv", ("b", 0), ("a", 1)) == 0
-
-    def test_an_edit_and_its_undoing_both_count(self, score):
-        assert [score("labels.csv", ("a", value)) for value in ("1", "0.0", "1.00")] == [1, 0, 1]
-
-    def test_none_clears_a_class_and_a_misspelt_header_is_shown(self, folder):
-        folder.write("in/a.jsonl", run_of("a", failure_class="wrong"))
-        folder.write("in/b.csv", f"trace_id,failure_class\n{trace_id('a')},None\n")
-        folder.write("in/c.csv", f"trace_id,scroe\n{trace_id('a')},0\n")
-        folder.run("build", "in", "--select", "+unmatched_labels")
-        assert folder.one("select succeeded, (select reason from unmatched_labels) from runs") == (True, "sets nothing")
-
     def test_a_label_waits_for_its_run_and_is_shown_meanwhile(self, folder):
         labels = folder.write("labels.csv", "Task ID;Design;Score\n7;default;0,25\n")
         assert "no effect yet: 1 label" in folder.run("build", labels).stderr

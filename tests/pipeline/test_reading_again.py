@@ -1,7 +1,6 @@
 """What an upgrade of the readers does to files that were loaded before it."""
 
 import json
-import shutil
 from contextlib import contextmanager
 from dataclasses import replace
 from unittest import mock
@@ -78,7 +77,7 @@ def test_a_new_format_reads_what_was_skipped_or_not_recognised(folder):
 
 def test_a_file_misread_as_labels_loses_them(folder):
     folder.write("in/a.json", zipkin("a"))
-    with older_reader("Zipkin"), older_reader("labels", dict):
+    with older_reader("Zipkin"), older_reader("labels", lambda record: {"trace_id": record["traceId"], "score": 1}):
         assert folder.json("ingest", "in")["new_labels"] == 1
     folder.run("ingest", "in")
     assert (durations(folder), folder.rows("from raw_labels", "--unpublished")) == ([("a", 1)], [])
@@ -194,22 +193,23 @@ class TestLabels:
             load("correction.csv", "a,0", "b,0", "e,0")
             rows += ["e,correct"]
             load("first.csv", *rows, status=3)
-            load("copy.csv", *rows)
-        shutil.copy(folder.path / "first.csv", folder.path / "renamed.csv")
+            load("copy.csv", *rows, status=3)
+        if given == "renamed.csv":
+            (folder.path / "first.csv").rename(folder.path / given)
         if given == "grown":
             load("first.csv", *rows, "e,1")
         else:
             for name in given.split():
-                folder.run("ingest", name)
+                folder.run("ingest", name, status=3 if name == "copy.csv" else 0)
         assert self.scores(folder) == {"a": "0", "b": "0", "c": "0.5", "d": "1", "e": "1"}
-        assert folder.rows("from rejects") == []
+        assert folder.rows("from rejects where reason not like '%bring back%'") == []
 
     @pytest.mark.parametrize("given", ["first.csv", "renamed.csv"])
     def test_a_misread_row_is_corrected_in_its_place(self, folder, load, given):
         with percentages_read_as_zero():
             load("first.csv", "a,80%", "b,70%")
             load("correction.csv", "a,0.1")
-        load(given, "a,80%", "b,70%", "c,60%")
+        load(given, "a,80%", "b,70%", "c,60%", status=0 if given == "first.csv" else 3)
         assert self.scores(folder) == {"a": "0.1", "b": "0.7", "c": "0.6"}
         assert folder.one("select count(*) from raw_labels", "--unpublished") == 4
 
@@ -225,5 +225,6 @@ class TestLabels:
         load("first.csv", "a,1", "b,1")
         load("correction.csv", "b,0")
         folder.run("forget", "--trace-id", "a", "--yes")
-        load("renamed.csv", "a,1", "b,1")
+        (folder.path / "first.csv").rename(folder.path / "renamed.csv")
+        folder.run("ingest", "renamed.csv")
         assert self.scores(folder) == {"b": "0"}

@@ -4,7 +4,7 @@ from ...containers.declarations import FileFormat, RecordFormat
 from . import documents, files
 
 # The three share their readers, and so their version.
-_VERSION = 1
+_VERSION = 2
 
 JSON = RecordFormat(
     name="OTLP/JSON",

@@ -35,9 +35,9 @@ def read(document: Record, position: str, rows: Rows) -> None:
         with rows.guard(f"{position}, span {number}", span):
             rows.add_span(read_span(as_object(span), resource, scope))
     logs = _leaves(first(document, *_LOGS), _SCOPE_LOGS, ("logRecords", "log_records"), position, rows)
-    for number, (log, _, _) in enumerate(logs, 1):
+    for number, (log, resource, _) in enumerate(logs, 1):
         with rows.guard(f"{position}, log record {number}", log):
-            read_log(as_object(log), rows)
+            read_log(as_object(log), resource, rows)
 
 
 def _leaves(
@@ -95,7 +95,7 @@ def _link(link: Record) -> Link:
     return Link(*target, first(link, "traceState", "trace_state"), attributes(link.get("attributes")))
 
 
-def read_log(log: Record, rows: Rows) -> None:
+def read_log(log: Record, resource: Record, rows: Rows) -> None:
     log_attributes = attributes(log.get("attributes"))
     name = first(log, "eventName", "event_name") or log_attributes.get("event.name")
     trace_id = ids.trace_id(first(log, "traceId", "trace_id"))
@@ -103,7 +103,14 @@ def read_log(log: Record, rows: Rows) -> None:
         time_ns = _time(log, "timeUnixNano", "time_unix_nano")
         time_ns = time_ns or _time(log, "observedTimeUnixNano", "observed_time_unix_nano") or None
         span_id = first(log, "spanId", "span_id")
-        rows.add_event(trace_id, span_id, time_ns, name, log_attributes, any_value(log.get("body")))
+        rows.add_event(
+            trace_id, span_id, time_ns, name, with_resource(log_attributes, resource), any_value(log.get("body"))
+        )
+
+
+def with_resource(log_attributes: Record, resource: Record) -> Record:
+    """The resource may be all that says whose record it is. Erasure relies on its being the last key."""
+    return log_attributes | {"otel.resource": resource} if resource else log_attributes
 
 
 def _time(record: Record, *keys: str) -> int | None:

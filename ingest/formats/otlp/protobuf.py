@@ -97,7 +97,7 @@ def _read_leaves(data: bytes, are_logs: bool, position: str, rows: Rows) -> None
                 number += 1
                 with rows.guard(f"{position}, {'log record' if are_logs else 'span'} {number}", leaf):
                     if are_logs:
-                        documents.read_log(_decode(leaf, logs_pb2.LogRecord()), rows)
+                        documents.read_log(_decode(leaf, logs_pb2.LogRecord()), resource, rows)
                     else:
                         rows.add_span(documents.read_span(_decode(leaf, trace_pb2.Span()), resource, scope))
 

@@ -34,4 +34,8 @@ select
 from labels
 inner join {{ source('raw', 'loads') }} as loads using (load_id)
 anti join applied using (label_number)
+-- A note may come later than the label that it is about.
+where is_empty is not true or coalesce(labels.trace_id, labels.task_id) not in (
+    select coalesce(trace_id, task_id) from labels where not is_empty
+)
 order by load_id, position

@@ -17,7 +17,7 @@ models:
       - name: reason
         description: >
           `no such run` or `no such flag`, in which case it applies if that comes later; or `sets nothing`, as with a
-          misspelt header.
+          row that was left unfilled.
 
 unit_tests:
   - name: a_label_may_miss_its_run_or_its_flag

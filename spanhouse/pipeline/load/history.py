@@ -1,17 +1,19 @@
 """What earlier loads tell of a file: whether it was read, and whether today's readers would read it otherwise."""
 
-from collections.abc import Sequence
+import json
+import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from spanhouse.db.connections import run
 from spanhouse.db.quoting import quote
-from spanhouse.pipeline.load.inputs import STANDARD_INPUT, InputFile
+from spanhouse.pipeline.load.inputs import SCORES_SETTING, STANDARD_INPUT, InputFile
 from spanhouse.store.journal import rows_query, scan_ingested
 from spanhouse.store.writer import Writer
 
 if TYPE_CHECKING:
-    from spanhouse.pipeline.load.parsing import FileResult
+    from spanhouse.pipeline.load.results import FileResult
 
 IS_OUTDATED = "load_id in (select load_id from outdated_loads)"
 IS_SUPERSEDED = "load_id in (select load_id from superseded_loads)"
@@ -21,6 +23,8 @@ IS_SUPERSEDED = "load_id in (select load_id from superseded_loads)"
 class EarlierLoad:
     status: str
     is_outdated: bool
+    reason: str | None
+    changed_ns: int | None
 
 
 class History:
@@ -30,22 +34,30 @@ class History:
     `superseded_loads` are the outdated loads of just those files, unchanged, each with its `new_load_id`.
     """
 
-    def __init__(self, writer: Writer) -> None:
+    def __init__(self, writer: Writer, scores: Mapping[str, object]) -> None:
         from spanhouse.ingest import reader_versions
 
         self._connection, loads = writer.connection, scan_ingested(writer, "loads")
-        current = ", ".join(f"{quote(name)}: {version}" for name, version in reader_versions().items())
+        self.versions = reader_versions() | {SCORES_SETTING: zlib.crc32(json.dumps(scores, sort_keys=True).encode())}
+        current = ", ".join(f"{quote(name)}: {version}" for name, version in self.versions.items())
         changed = f"[name for name in map_keys(readers) if readers[name] is distinct from (map {{{current}}})[name]]"
         run(self._connection, f"create temporary table outdated_loads as from {loads} where len({changed}) > 0")
-        sql = f"select file, bytes, modified_ns, status, {IS_OUTDATED} from {loads} where status != 'unread'"
-        self._latest = {
-            (name, size, modified_ns): EarlierLoad(status, is_outdated)
-            for name, size, modified_ns, status, is_outdated in run(self._connection, f"{sql} order by load_id")
-        }
+        columns = f"file, bytes, modified_ns, status, {IS_OUTDATED}, reason, changed_ns"
+        rows = run(self._connection, f"select {columns} from {loads} where status != 'unread' order by load_id")
+        self._latest = {(name, size, modified_ns): EarlierLoad(*rest) for name, size, modified_ns, *rest in rows}
+        named = run(self._connection, f"select distinct file from {loads} where is_named and labels > 0")
+        self.named_label_files = {name for (name,) in named}
 
     def latest_load(self, file: InputFile) -> EarlierLoad | None:
-        """Of this very file, which is known by its path, size and time."""
+        """Of a file with this path, size and time."""
         return None if file.name == STANDARD_INPUT else self._latest.get((file.name, file.bytes, file.modified_ns))
+
+    def standing_load(self, file: InputFile) -> EarlierLoad | None:
+        """The earlier load by which this file need not be read."""
+        earlier = self.latest_load(file)
+        if earlier is None or earlier.is_outdated or earlier.changed_ns not in (None, file.changed_ns):
+            return None
+        return None if file.is_named and earlier.status in ("skipped", "refused") else earlier
 
     def is_read_again(self, file: InputFile) -> bool:
         earlier = self.latest_load(file)

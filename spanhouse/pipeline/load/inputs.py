@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -9,11 +10,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spanhouse.errors import WarehouseError
+from spanhouse.store.files import DATA_FOLDER
 from spanhouse.store.manifest import MANIFEST_FILE
 from spanhouse.store.writer import LOCK_FILE
 
 STANDARD_INPUT = "-"
 S3_SCHEME = "s3://"
+# Listed among the readers of a label file that was not loaded, so that it is tried again when the setting changes.
+SCORES_SETTING = "[scores]"
+_STORED_TABLE = re.compile(rf"(^|[/\\]){DATA_FOLDER}[/\\]\w+[/\\][0-9a-f]{{24}}\.parquet$")
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,14 @@ class InputFile:
     modified_ns: int
     # A named file must be an export; one found in a folder may be anything.
     is_named: bool
+    # Unlike the time of modification, no program can set it. S3 and archives have none.
+    changed_ns: int | None = None
+    was_named_before: bool = False
+
+    @property
+    def is_vouched_for(self) -> bool:
+        """Whether it is taken for labels even if it has the look of a log."""
+        return self.is_named or self.was_named_before
 
     @property
     def identity(self) -> dict[str, object]:
@@ -48,6 +61,11 @@ def find_inputs(paths: Sequence[str], scratch: Path) -> list[InputFile]:
     return list(found.values())
 
 
+def is_stored_table(path: str) -> bool:
+    """A store's own Parquet would read as spans or labels."""
+    return bool(_STORED_TABLE.search(path))
+
+
 def _expand(path: str, scratch: Path) -> Iterator[InputFile]:
     if path.startswith(S3_SCHEME):
         from spanhouse.pipeline.load.s3 import list_objects
@@ -61,26 +79,55 @@ def _expand(path: str, scratch: Path) -> Iterator[InputFile]:
             shutil.copyfileobj(pipe, out)
         yield InputFile(STANDARD_INPUT, str(copy), copy.stat().st_size, copy.stat().st_mtime_ns, is_named=True)
     else:
-        for match in _matches(path):
-            for file in _walk(match) if match.is_dir() else [match]:
-                status, location = file.stat(), str(file.resolve())
-                name = os.fsencode(location).decode(errors="backslashreplace")
-                yield InputFile(name, location, status.st_size, status.st_mtime_ns, is_named=file == Path(path))
+        walked: set[Path] = set()
+        for file in (file for match in _matches(path) for file in _walk(match, walked)):
+            status, location = file.stat(), str(file.resolve())
+            name, is_named = os.fsencode(location).decode(errors="backslashreplace"), file == Path(path)
+            yield InputFile(name, location, status.st_size, status.st_mtime_ns, is_named, status.st_ctime_ns)
 
 
 def _matches(path: str) -> list[Path]:
     if Path(path).exists():
         return [Path(path)]
-    return sorted(map(Path, glob.glob(os.path.expanduser(path), recursive=True)))  # noqa: PTH111, PTH207
+    return _glob(os.path.expanduser(path))  # noqa: PTH111
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    if (folder / MANIFEST_FILE).exists() and (folder / LOCK_FILE).exists():
-        return  # A store's own Parquet would read as a table of spans.
-    for entry in sorted(folder.iterdir()):
-        if entry.name.startswith("."):
-            continue
-        if entry.is_file():
-            yield entry
-        elif entry.is_dir() and not (entry.is_symlink() and folder.resolve().is_relative_to(entry.resolve())):
-            yield from _walk(entry)
+def _glob(pattern: str) -> list[Path]:
+    """The library's own `**` would go round and round folders that link to each other."""
+    parts = Path(pattern).parts
+    if "**" not in parts:
+        return sorted(map(Path, glob.glob(pattern)))  # noqa: PTH207
+    at, walked = parts.index("**"), set[Path]()
+    tops = _glob(str(Path(*parts[:at])))
+    folders = [folder for top in tops if top.is_dir() for folder in _folders(top, walked)]
+    return sorted(match for folder in folders for match in _glob(str(Path(glob.escape(str(folder)), *parts[at + 1 :]))))
+
+
+def _walk(path: Path, walked: set[Path]) -> Iterator[Path]:
+    if not path.is_dir():
+        if path.exists() and not _is_store(path.parent):
+            yield path
+        return
+    for folder in _folders(path, walked):
+        yield from (entry for entry in _entries(folder) if entry.is_file())
+
+
+def _folders(folder: Path, walked: set[Path]) -> Iterator[Path]:
+    """It and those below it, each once however many links lead there."""
+    real = folder.resolve()
+    if real in walked or _is_store(folder):
+        return
+    walked.add(real)
+    yield folder
+    for entry in _entries(folder):
+        # A link to a folder above would take in everything beside this one.
+        if entry.is_dir() and not real.is_relative_to(entry.resolve()):
+            yield from _folders(entry, walked)
+
+
+def _entries(folder: Path) -> list[Path]:
+    return sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
+
+
+def _is_store(folder: Path) -> bool:
+    return (folder / MANIFEST_FILE).exists() and (folder / LOCK_FILE).exists()

@@ -1,140 +1,145 @@
-"""Adds the label rows that are new. Later labels win, so an old row loaded again would undo a correction.
+"""Stores what the label files of a load say that is new."""
 
-For the same reason, a row that only today's reader can read joins the load that first held it, not this one.
-"""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import accumulate, compress
-from typing import Any, NamedTuple
+import hashlib
+from collections.abc import Collection, Sequence
+from functools import cache, partial
+from pathlib import Path
 
 import pyarrow as pa
 
 from spanhouse.db.connections import run
-from spanhouse.ingest import LABELS
-from spanhouse.pipeline.load.history import IS_OUTDATED, has_outdated_loads, has_superseded_loads
-from spanhouse.pipeline.load.parsing import FileResult
-from spanhouse.pipeline.load.relabelling import CONTENT, revise_stored_labels
-from spanhouse.store.journal import COLUMNS, append_query, append_rows, scan_ingested
-from spanhouse.store.raw import LOAD_COLUMNS
+from spanhouse.db.quoting import quote
+from spanhouse.ingest import Reject
+from spanhouse.pipeline.load.corrections import Label, LabelHistory, Load
+from spanhouse.pipeline.load.history import IS_OUTDATED, has_outdated_loads
+from spanhouse.pipeline.load.inputs import STANDARD_INPUT
+from spanhouse.pipeline.load.label_checks import Scores, is_read, with_cells
+from spanhouse.pipeline.load.label_echoes import only_repeats_runs
+from spanhouse.pipeline.load.relabelling import revise_stored_labels
+from spanhouse.pipeline.load.results import FileResult
+from spanhouse.store.journal import append_query, append_rows, scan_ingested
 from spanhouse.store.writer import Writer
 
-# Label rows with two more columns. `home` is the load under which to store the row, if any. `old_position` counts
-# the rows before it that an outdated reader did not reject, which gives its place among that load's stored rows.
-_PLACED = pa.schema(
-    [*LABELS, ("is_erased", pa.bool_()), *LOAD_COLUMNS, ("home", pa.int64()), ("old_position", pa.int64())]
-)
+_RUN = "coalesce(cells['trace_id'], cells['task_id'])"
 
 
-class _Row(NamedTuple):
-    # Hashes of the row as it was read, and as it was written.
-    content: int
-    source: int
-    # As `rejects` and `raw_labels` know it.
-    digest: str
-    is_erased: bool
-
-
-@dataclass(frozen=True)
-class _Version:
-    """A label file as it was last loaded."""
-
-    contents: list[int]
-    sources: list[int]
-    is_outdated: bool = False
-
-    def comparable(self, contents_by_source: dict[int, int], erased: set[int]) -> list[int]:
-        """Its rows as today's reader gives them, less those that were erased."""
-        contents = self.contents
-        if self.is_outdated and self.sources:
-            contents = [contents_by_source.get(source, old) for source, old in zip(self.sources, contents, strict=True)]
-        return [content for content in contents if content not in erased] if erased else contents
-
-
-class _Past:
-    """What earlier loads know of label rows."""
-
-    def __init__(self, writer: Writer) -> None:
-        def rows(columns: str, table: str, rest: str) -> list[Any]:
-            return run(writer.connection, f"select {columns} from {scan_ingested(writer, table)} {rest}")
-
-        latest = "qualify load_id = max(load_id) over (partition by file)"
-        versions = rows(f"file, digests, sources, {IS_OUTDATED}", "label_versions", latest)
-        self.versions = {file: _Version(*version) for file, *version in versions}
-        # By a row's digest: the first outdated load that rejected it, and whether one holds it.
-        self.rejected_by = dict(rows("digest, min(load_id)", "rejects", f"where {IS_OUTDATED} group by digest"))
-        self.held = {digest for (digest,) in rows("digest", "raw_labels", f"where {IS_OUTDATED}")}
-        # By the load that reads a file again: the load that was first given it.
-        first_loads = "select new_load_id, min(load_id) from superseded_loads group by new_load_id"
-        self.first_loads = dict(run(writer.connection, first_loads))
-
-    def homes(self, result: FileResult, rows: list[_Row]) -> list[int | None]:
-        """The load under which to store each row. None for a row that is stored already, or was erased."""
-        homes: list[int | None] = [None if row.is_erased else self.rejected_by.get(row.digest) for row in rows]
-        compared = [index for index, row in enumerate(rows) if not row.is_erased and homes[index] is None]
-        erased = {row.content for row in rows if row.is_erased}
-        today = {row.source: row.content for row in rows}
-        versions = {file: version.comparable(today, erased) for file, version in self.versions.items()}
-        are_new = _which_are_new([rows[index].content for index in compared], result.file.name, versions)
-        first_load = self.first_loads.get(result.load_id)
-        for index in compress(compared, are_new):
-            if first_load is None:
-                homes[index] = result.load_id
-            elif rows[index].digest not in self.held:
-                homes[index] = first_load
-        return homes
-
-    def note(self, result: FileResult, rows: list[_Row], homes: list[int | None]) -> None:
-        """So that a copy of the file, later in the same load, adds nothing."""
-        self.versions[result.file.name] = _Version([row.content for row in rows], [row.source for row in rows])
-        for row, home in zip(rows, homes, strict=True):
-            if home not in (None, result.load_id):
-                self.rejected_by.pop(row.digest, None)
-                self.held.add(row.digest)
-
-
-def add_labels(writer: Writer, results: Sequence[FileResult]) -> int:
-    """Returns how many rows were added."""
-    label_files = [result for result in results if result.labels]
-    if not label_files and not has_superseded_loads(writer):
-        return 0
-    past = _Past(writer)
-    placed = pa.concat_tables([_PLACED.empty_table(), *(_place(writer, result, past) for result in label_files)])
-    versions = [(result, past.versions[result.file.name]) for result in label_files]
-    append_rows(
-        writer,
-        "label_versions",
-        [
-            {"load_id": result.load_id, "file": result.file.name, "digests": now.contents, "sources": now.sources}
-            for result, now in versions
-        ],
-    )
-    writer.connection.register("label_rows", placed)
-    if has_outdated_loads(writer):
-        revise_stored_labels(writer)
-    columns = ", ".join(COLUMNS["raw_labels"])
-    append_query(writer, "raw_labels", f"select {columns} from label_rows where home = load_id")
+def add_labels(writer: Writer, results: Sequence[FileResult], scores: Scores) -> int:
+    """Returns how many rows were added. What is ambiguous joins the rejects of its file."""
+    added = revise_stored_labels(writer, results) if has_outdated_loads(writer) else 0
+    if not (files := [result for result in results if result.label_count]):
+        return added
+    writer.connection.register("label_rows", pa.concat_tables(result.labels for result in files))
+    store = _Store(writer, scores)
+    writer.connection.register("label_rows", pa.concat_tables([store.new_rows(result) for result in files]))
+    columns = "load_id, to_timestamp(0) + to_microseconds(loaded_by) as loaded_at, position, labelled_at, cells, digest"
+    added += append_query(writer, "raw_labels", f"select {columns} from label_rows")
     writer.connection.unregister("label_rows")
-    return int(placed.num_rows - placed["home"].null_count)
+    versions = [{"load_id": result.load_id, "file": result.file.name, "sources": _sources(result)} for result in files]
+    append_rows(writer, "label_versions", versions)
+    return added
 
 
-def _place(writer: Writer, result: FileResult, past: _Past) -> pa.Table:
-    table = pa.concat_tables(result.labels)
-    writer.connection.register("label_rows", table)
-    hashes = f"select {CONTENT}, md5_number_lower(digest), digest, is_erased from label_rows"
-    rows = [_Row(*row) for row in run(writer.connection, hashes)]
-    homes = past.homes(result, rows)
-    were_read = (int(row.digest not in past.rejected_by) for row in rows)
-    old_positions = list(accumulate(were_read, initial=0))[:-1]
-    past.note(result, rows, homes)
-    return pa.table([*table.columns, homes, old_positions], schema=_PLACED)
+class _Store:
+    """The stored labels of the runs in `label_rows`, and those that this load has added so far."""
+
+    def __init__(self, writer: Writer, scores: Scores) -> None:
+        self.writer = writer
+        self.history = LabelHistory(cache(partial(is_read, scores=scores)))
+        loads, labels = scan_ingested(writer, "loads"), scan_ingested(writer, "raw_labels")
+        self.last_positions = dict(run(writer.connection, f"select load_id, max(position) from {labels} group by 1"))
+        # A file that today's reader reads again counts from when it was first given.
+        first_loads = "select new_load_id, min(load_id) from superseded_loads group by 1"
+        self.first_loads = dict(run(writer.connection, first_loads))
+        self.loads: dict[int, Load] = {}
+        self.latest = Load(0, "", 0, 0)
+        self.names: dict[tuple[int | None, int], set[str]] = {}
+        sql = f"""select load_id, file, modified_ns, epoch_us(loaded_at), checksum from {loads}
+            where labels > 0 or load_id in (select load_id from superseded_loads union select load_id from {labels})"""
+        for load_id, file, modified_ns, loaded_at, checksum in run(writer.connection, f"{sql} order by load_id"):
+            self.loads[load_id] = self._next_load(load_id, file, modified_ns, loaded_at)
+            self.names.setdefault((checksum, modified_ns), set()).add(file)
+        self.known_files = {load.file for load in self.loads.values()}
+        sql = f"""select load_id, position, epoch_us(labelled_at), cells from {labels}
+            where {_RUN} in (select {_RUN} from label_rows)"""
+        for load_id, position, labelled_at, cells in run(writer.connection, sql):
+            # `repair` may have given up the record of a load.
+            load = self.loads.get(load_id, Load(load_id, "", 0, 0))
+            self.history.add(Label(load, position, labelled_at, cells), cells)
+
+    def _next_load(self, load_id: int, file: str, modified_ns: int | None, loaded_at: int) -> Load:
+        written_at = loaded_at if modified_ns is None else min(modified_ns // 1000, loaded_at)
+        self.latest = Load(
+            load_id, file, max(self.latest.written_by, written_at), max(self.latest.loaded_by, loaded_at)
+        )
+        return self.latest
+
+    def new_rows(self, result: FileResult) -> pa.Table:
+        own_files = self._own_files(result)
+        labels = self._labels(result, self._last_sources(own_files))
+        news = self.history.compare(labels, own_files)
+        is_known = result.file.is_vouched_for or not self.known_files.isdisjoint(own_files)
+        rows = result.labels
+        if news.new and not is_known and only_repeats_runs(self.writer, result):
+            result.skip(
+                "it says only what the table runs says, so it may be the output of a query. "
+                "If it does hold labels, give its own path to `build`"
+            )
+            news.new, news.ambiguous = {}, {}
+        for label, place, digest in zip(labels, rows["place"].to_pylist(), rows["digest"].to_pylist(), strict=True):
+            if label in news.ambiguous:
+                result.rejects.append(_ambiguity(label, news.ambiguous[label], place, digest))
+        kept = [label for label in labels if label in news.new]
+        for label in kept:
+            self.history.add(label, news.new[label])
+        rows = rows.filter(pa.array([label in news.new for label in labels]))
+        rows = with_cells(rows, [label.cells_for(news.new[label]) for label in kept]).drop_columns("position")
+        for name, values in {
+            "position": [label.position for label in kept],
+            "load_id": [label.load.load_id for label in kept],
+            "loaded_by": [label.load.loaded_by for label in kept],
+        }.items():
+            rows = rows.append_column(name, pa.array(values, pa.int64()))
+        return rows
+
+    def _labels(self, result: FileResult, seen: set[int]) -> list[Label]:
+        now = int(self.writer.clock.timestamp() * 10**6)
+        load = self._next_load(result.load_id, result.file.name, result.file.modified_ns, now)
+        if result.load_id in self.first_loads:
+            load = self.loads[self.first_loads[result.load_id]]
+        offset, rows = self.last_positions.get(load.load_id, 0), result.labels
+        columns = [
+            column.to_pylist() for column in (rows["position"], rows["labelled_at"].cast("int64"), rows["cells"])
+        ]
+        return [
+            Label(load, offset + position, labelled_at, dict(cells), was_seen=source in seen)
+            for position, labelled_at, cells, source in zip(*columns, _sources(result), strict=True)
+        ]
+
+    def _last_sources(self, files: set[str]) -> set[int]:
+        if self.known_files.isdisjoint(files):
+            return set()
+        sql = f"""select arg_max(sources, load_id) from {scan_ingested(self.writer, "label_versions")}
+            where file in ({", ".join(map(quote, files))}) and not {IS_OUTDATED}"""
+        return set(run(self.writer.connection, sql)[0][0] or ())
+
+    def _own_files(self, result: FileResult) -> set[str]:
+        """Its name, and any that it was moved from. A move keeps a file's content and time."""
+        name, identity = result.file.name, (result.checksum, result.file.modified_ns)
+        if name == STANDARD_INPUT:
+            return set()
+        groups = (names for key, names in self.names.items() if key[0] and (key == identity or name in names))
+        return {name, *(other for names in groups for other in names if not Path(other).exists())}
 
 
-def _which_are_new(digests: list[int], file: str, versions: dict[str, list[int]]) -> list[bool]:
-    """A file that begins with all of a known one is that one renamed or grown. Otherwise it may have been edited."""
-    own = versions.get(file)
-    known = [own] if own else versions.values()
-    if repeated := max((len(rows) for rows in known if rows == digests[: len(rows)]), default=0):
-        return [position >= repeated for position in range(len(digests))]
-    unchanged = set(own or ())
-    return [digest not in unchanged for digest in digests]
+def _sources(result: FileResult) -> list[int]:
+    return [int(digest[:16], 16) for digest in result.labels["digest"].to_pylist()]
+
+
+def _ambiguity(label: Label, columns: Collection[str], place: str, digest: str) -> Reject:
+    remedy = "add a column labelled_at with today's date" if label.labelled_at is None else "give a later labelled_at"
+    reason = (
+        f"{' and '.join(sorted(columns))} would bring back a value that a later label replaced. "
+        f"If that is meant, {remedy}. If not, correct or delete the row."
+    )
+    # Known by its file too, so that the same row in yet another file is reported again.
+    return Reject(place, reason, hashlib.sha256(f"{digest} {label.load.file}".encode()).hexdigest()[:32])

@@ -1,14 +1,15 @@
 """One load: find the files that are new, parse them on the workers, and commit them together."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from spanhouse import __version__
 from spanhouse.db.connections import run
 from spanhouse.errors import WarehouseError
 from spanhouse.pipeline.load.history import IS_SUPERSEDED, History, has_superseded_loads
-from spanhouse.pipeline.load.inputs import STANDARD_INPUT, InputFile, check_paths, find_inputs
+from spanhouse.pipeline.load.inputs import STANDARD_INPUT, InputFile, check_paths, find_inputs, is_stored_table
+from spanhouse.pipeline.load.stored_credentials import mask_stored_credentials
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.progress import Progress, ignore_progress
@@ -20,12 +21,13 @@ from spanhouse.store.migrations import migrate
 from spanhouse.store.writer import Writer
 
 if TYPE_CHECKING:
-    from spanhouse.pipeline.load.parsing import FileResult
+    from spanhouse.pipeline.load.results import FileResult
     from spanhouse.store.raw import RawFile
 
 # Small files share a task, and so a raw file.
 TASK_BYTES = 32_000_000
 TASK_FILES = 500
+NOT_AN_EXPORT = "it is not an export or a label file"
 
 
 @dataclass
@@ -41,7 +43,15 @@ class LoadSummary:
     new_labels: int = 0
     erased_rows: int = 0
     cut_off_files: list[str] = field(default_factory=list)
+    # The file and the reason, for each that was skipped.
+    skipped: list[dict[str, str]] = field(default_factory=list)
+    # Those that an earlier load refused, and that have not changed.
+    refused_files: list[str] = field(default_factory=list)
     rejects: list[dict[str, Any]] = field(default_factory=list)
+
+    def note_skipped(self, file: InputFile, reason: str | None) -> None:
+        self.skipped_files += 1
+        self.skipped.append({"file": file.name, "reason": reason or NOT_AN_EXPORT})
 
 
 def ingest_paths(
@@ -72,29 +82,43 @@ def create_source_tables(writer: Writer) -> None:
 def load(writer: Writer, workers: Workers, settings: Settings, paths: Sequence[str], progress: Progress) -> LoadSummary:
     if migrate(writer):
         writer.commit()
+    if mask_stored_credentials(writer, workers, settings.keep):
+        writer.commit()
     summary = LoadSummary()
     if not paths:
         return summary
-    history, unread = History(writer), []
-    for file in find_inputs(paths, writer.scratch):
-        earlier = history.latest_load(file)
-        if earlier is None or earlier.is_outdated or (file.is_named and earlier.status in ("skipped", "refused")):
-            unread.append(file)
+    history = History(writer, settings.scores)
+    if unread := _unread(find_inputs(paths, writer.scratch), history, summary):
+        from spanhouse.pipeline.load.labels import add_labels
+
+        results, raw = _parse(writer, workers, settings, unread, progress)
+        history.note_new_loads(results)
+        _add_rows(writer, workers, results, raw, summary)
+        summary.new_labels = add_labels(writer, results, settings.scores)
+        _count_files(results, history, summary)
+        _record(writer, results, history, summary)
+        writer.manifest.last_load_id += len(results)
+        writer.commit()
+    return summary
+
+
+def _unread(files: list[InputFile], history: History, summary: LoadSummary) -> list[InputFile]:
+    unread = []
+    for file in files:
+        earlier = history.standing_load(file)
+        if is_stored_table(file.name):
+            summary.note_skipped(file, "it is part of a spanhouse store")
+        elif earlier is None:
+            unread.append(replace(file, was_named_before=file.name in history.named_label_files))
         elif earlier.status == "skipped":
-            summary.skipped_files += 1
+            summary.note_skipped(file, earlier.reason)
         else:
             summary.unchanged_files += 1
             if earlier.status == "cut_off":
                 summary.cut_off_files.append(file.name)
-    if unread:
-        results, raw = _parse(writer, workers, settings, unread, progress)
-        history.note_new_loads(results)
-        _add_rows(writer, workers, results, raw, summary)
-        _count_files(results, history, summary)
-        _record(writer, results, summary)
-        writer.manifest.last_load_id += len(unread)
-        writer.commit()
-    return summary
+            if earlier.status == "refused":
+                summary.refused_files.append(file.name)
+    return unread
 
 
 def _parse(
@@ -106,7 +130,8 @@ def _parse(
 
     manifest, erasures = writer.manifest, writer.manifest.ingested["erasures"]
     groups = _grouped(files, manifest.last_load_id + 1, workers.count)
-    jobs = [ParseJob(writer.store, group, writer.clock, erasures, settings.drop, settings.mask) for group in groups]
+    rules = settings.drop, settings.mask, settings.keep, settings.scores
+    jobs = [ParseJob(writer.store, group, writer.clock, erasures, *rules) for group in groups]
     results: list[FileResult] = []
     raw: dict[str, list[RawFile]] = {table: [] for table in SCHEMAS}
     total, done = sum(file.bytes for file in files), 0
@@ -119,7 +144,18 @@ def _parse(
         for table, written in parsed.raw.items():
             raw[table] += written
         progress("Reading", done, total)
-    return results, raw
+    return _in_order(results, manifest.last_load_id), raw
+
+
+def _in_order(files: list["FileResult"], last_load_id: int) -> list["FileResult"]:
+    """The files and the members of archives, each with a load id of its own."""
+    from spanhouse.pipeline.load.label_order import renumber_label_files
+
+    results = [*files, *(member for file in files for member in file.members)]
+    for load_id, result in enumerate(results, last_load_id + 1):
+        result.load_id = load_id
+    renumber_label_files(results)
+    return sorted(results, key=lambda result: result.load_id)
 
 
 def _add_rows(
@@ -127,7 +163,6 @@ def _add_rows(
 ) -> None:
     from spanhouse.pipeline.load.compaction import compact_raw
     from spanhouse.pipeline.load.duplicates import add_without_duplicates
-    from spanhouse.pipeline.load.labels import add_labels
     from spanhouse.pipeline.load.replacement import drop_old_readings, remodel_if_rows_only_went
 
     ingested = writer.manifest.ingested
@@ -140,7 +175,6 @@ def _add_rows(
     summary.duplicate_spans = min(spans, replaced_spans + repeated_spans)
     summary.new_spans = spans - summary.duplicate_spans
     summary.new_events = max(0, ingested["raw_events"].rows - events_before)
-    summary.new_labels = add_labels(writer, results)
     compact_raw(writer, workers)
 
 
@@ -160,19 +194,23 @@ def _grouped(files: list[InputFile], first_load_id: int, workers: int) -> Iterat
 def _check_named(result: "FileResult") -> None:
     from spanhouse.ingest import FORMATS
 
+    if not result.file.is_named or result.was_read:
+        return
     name = "Standard input" if result.file.name == STANDARD_INPUT else result.file.name
-    if result.file.is_named and result.status == "skipped":
-        known = "; ".join(format.description for format in FORMATS)
-        raise WarehouseError(f"{name} is not an export or a label file. spanhouse reads: {known}.")
-    if result.file.is_named and result.status in ("refused", "unread") and not result.spans + result.events:
+    if result.status != "skipped":
         raise WarehouseError(f"{name}: {result.rejects[-1].reason}")
+    if result.reason:
+        raise WarehouseError(f"{name} is not an export or a label file: {result.reason}.")
+    known = "; ".join(format.description for format in FORMATS)
+    raise WarehouseError(f"{name} is not an export or a label file. spanhouse reads: {known}.")
 
 
 def _count_files(results: list["FileResult"], history: History, summary: LoadSummary) -> None:
     for result in results:
         summary.erased_rows += result.erased
         if result.status == "skipped":
-            summary.skipped_files += 1
+            summary.note_skipped(result.file, result.reason)
+        if result.status == "skipped" or result.members:
             continue
         summary.files += 1
         if history.is_read_again(result.file):
@@ -181,13 +219,11 @@ def _count_files(results: list["FileResult"], history: History, summary: LoadSum
             summary.cut_off_files.append(result.file.name)
 
 
-def _record(writer: Writer, results: list["FileResult"], summary: LoadSummary) -> None:
-    from spanhouse.ingest import reader_versions
-
+def _record(writer: Writer, results: list["FileResult"], history: History, summary: LoadSummary) -> None:
     if has_superseded_loads(writer):
         _drop_mended_rejects(writer, results)
     listed = set(run(writer.connection, f"select position, digest from {scan_ingested(writer, 'rejects')}"))
-    versions, loads = reader_versions(), []
+    loads = []
     for result in results:
         fresh = [
             {"load_id": result.load_id, "file": result.file.name} | vars(reject)
@@ -199,7 +235,9 @@ def _record(writer: Writer, results: list["FileResult"], summary: LoadSummary) -
             {name: getattr(result, name) for name in ("load_id", "status", "format", "spans", "events", "seconds")}
             | result.file.identity
             | {"loaded_at": writer.clock, "labels": result.label_count, "rejects": len(fresh), "version": __version__}
-            | {"readers": {name: versions[name] for name in sorted(result.readers)}}
+            | {"readers": {name: history.versions[name] for name in sorted(result.readers)}}
+            | {"reason": result.reason, "checksum": result.checksum}
+            | {"is_named": result.file.is_named, "changed_ns": result.file.changed_ns}
         )
     append_rows(writer, "loads", loads)
     append_rows(writer, "rejects", summary.rejects)

@@ -2,20 +2,26 @@
 
 import os
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 import pyarrow as pa
 
 from spanhouse.db.connections import Limits
-from spanhouse.ingest import UNRECOGNISED, Batch, NotAnExport, Reject, UnreadableFile, read_export
-from spanhouse.pipeline.load.inputs import S3_SCHEME, STANDARD_INPUT, InputFile
+from spanhouse.ingest import Batch, Member, NotAnExport, Reject, UnreadableFile, read_export
+from spanhouse.pipeline.load.inputs import S3_SCHEME, STANDARD_INPUT, InputFile, is_stored_table
+from spanhouse.pipeline.load.label_checks import OnAnotherScale, Scores, check_columns, with_scales_checked
 from spanhouse.pipeline.load.privacy import redact, which_are_erased
+from spanhouse.pipeline.load.results import FileResult
 from spanhouse.store.manifest import Table
-from spanhouse.store.raw import LOAD_COLUMNS, RawFile, RawWriter
+from spanhouse.store.raw import LOAD_COLUMNS, SCHEMAS, RawFile, RawWriter
+
+_Writers = dict[str, RawWriter]
+_BLOCK_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -27,27 +33,8 @@ class ParseJob:
     erasures: Table
     drop: tuple[str, ...]
     mask: tuple[str, ...]
-
-
-@dataclass
-class FileResult:
-    load_id: int
-    file: InputFile
-    # loaded; cut_off, when its last record is unfinished; skipped, when it is no export; refused; or unread.
-    status: str = "loaded"
-    format: str | None = None
-    readers: set[str] = field(default_factory=set)
-    spans: int = 0
-    events: int = 0
-    erased: int = 0
-    # Erased rows are only marked, in `is_erased`, since a renamed file is recognised by all of its rows.
-    labels: list[pa.Table] = field(default_factory=list)
-    rejects: list[Reject] = field(default_factory=list)
-    seconds: float = 0
-
-    @property
-    def label_count(self) -> int:
-        return sum(rows["is_erased"].to_pylist().count(False) for rows in self.labels)
+    keep: tuple[str, ...]
+    scores: Scores
 
 
 @dataclass
@@ -57,59 +44,122 @@ class ParseResult:
 
 
 def parse_files(job: ParseJob, limits: Limits) -> ParseResult:
-    spans, events = RawWriter(job.store, "raw_spans"), RawWriter(job.store, "raw_events")
-    results = []
-    for load_id, file in job.files.items():
-        result, began = FileResult(load_id, file), time.perf_counter()
-        for batch in _read(result, limits):
-            redact(batch, job.drop, job.mask)
-            _keep_out_erased(batch, result, job, limits)
-            spans.write(_stamped(batch.spans, load_id, job.loaded_at))
-            events.write(_stamped(batch.events, load_id, job.loaded_at))
-            if batch.labels.num_rows:
-                result.labels.append(_stamped(batch.labels, load_id, job.loaded_at))
-            result.readers |= batch.readers
-            result.format = batch.format
-            result.spans += batch.spans.num_rows
-            result.events += batch.events.num_rows
-            result.rejects += batch.rejects
-            if batch.is_cut_off:
-                result.status = "cut_off"
+    parser = _Parser(job, limits)
+    writers = parser.new_writers()
+    results = [parser.read_file(load_id, file, writers) for load_id, file in job.files.items()]
+    return ParseResult(results, {table: writer.close() for table, writer in writers.items()})
+
+
+@dataclass
+class _Parser:
+    job: ParseJob
+    limits: Limits
+
+    def new_writers(self) -> _Writers:
+        return {table: RawWriter(self.job.store, table) for table in SCHEMAS}
+
+    def read_file(self, load_id: int, file: InputFile, writers: _Writers) -> FileResult:
+        result = FileResult(load_id, file)
+        with ExitStack() as stack:
+            try:
+                path = _on_disk(file, self.limits, stack)
+            except OSError as error:
+                result.refuse(f"It could not be read, and will be tried again: {error.strerror or error}", "unread")
+                return result
+            self._read(result, read_export(lambda: pa.OSFile(os.fsencode(path)), self.limits.threads or 1), writers)
+            if result.label_count:
+                result.checksum = checksum(path, file.bytes)
         if result.status == "cut_off" and file.name == STANDARD_INPUT:
-            _set_aside(result, "loaded", "The input ends in the middle of a record.", position="end")
-        if result.status in ("skipped", "refused"):
-            result.readers.add(UNRECOGNISED)
-        result.seconds = time.perf_counter() - began
-        results.append(result)
-    return ParseResult(results, {"raw_spans": spans.close(), "raw_events": events.close()})
+            result.status = "loaded"
+            result.reject("end", "The input ends in the middle of a record.")
+        return result
 
-
-def _read(result: FileResult, limits: Limits) -> Iterator[Batch]:
-    """One file's batches. What is wrong with the file as a whole goes in its result, so that the others load."""
-    with ExitStack() as stack:
+    def _read(self, result: FileResult, content: Iterator[Batch | Member], writers: _Writers) -> None:
+        """What is wrong with the file as a whole goes in its result, and none of its rows reach `writers`."""
+        own, began = self.new_writers(), time.perf_counter()
         try:
-            path = _on_disk(result.file, limits, stack)
-        except OSError as error:
-            _set_aside(result, "unread", f"It could not be read, and will be tried again: {error.strerror or error}")
-            return
-        try:
-            yield from read_export(lambda: pa.OSFile(os.fsencode(path)), limits.threads or 1)
-        except NotAnExport:
-            result.status = "skipped"
+            for part in content:
+                if isinstance(part, Member):
+                    self._read_member(part, result, own)
+                else:
+                    self._add(part, result, own)
+            self._finish(result)
+        except NotAnExport as error:
+            result.skip(str(error) or None)
         except UnreadableFile as error:
-            # The labels before an ambiguous date may have been misread too, so none is kept.
-            result.labels.clear()
-            _set_aside(result, "refused", str(error))
+            result.refuse(str(error))
+            result.is_on_another_scale = isinstance(error, OnAnotherScale)
+        for table, writer in own.items():
+            if result.was_read:
+                writers[table].absorb(writer)
+            else:
+                writer.abandon()
+        result.seconds = time.perf_counter() - began
+
+    def _read_member(self, member: Member, archive: FileResult, writers: _Writers) -> None:
+        archive.format = "archive"
+        if is_stored_table(member.name):
+            return
+        file = InputFile(f"{archive.file.name}/{member.name}", "", member.bytes, member.modified_ns, is_named=False)
+        result = FileResult(archive.load_id, file)
+        self._read(result, member.content, writers)
+        archive.members.append(result)
+        archive.readers |= result.readers
+
+    def _add(self, batch: Batch, result: FileResult, writers: _Writers) -> None:
+        job = self.job
+        result.format = batch.format
+        result.readers |= batch.readers
+        if batch.format == "labels" and not (batch.spans.num_rows or batch.events.num_rows or _has_exports(result)):
+            result.label_columns = batch.label_columns
+            check_columns(batch, job.scores, result.file.is_vouched_for)
+        redact(batch, job.drop, job.mask, job.keep)
+        self._keep_out_erased(batch, result)
+        writers["raw_spans"].write(_stamped(batch.spans, result.load_id, job.loaded_at))
+        writers["raw_events"].write(_stamped(batch.events, result.load_id, job.loaded_at))
+        if batch.labels.num_rows:
+            result.labels = pa.concat_tables([result.labels, batch.labels])
+        result.spans += batch.spans.num_rows
+        result.events += batch.events.num_rows
+        result.rejects += batch.rejects
+        if batch.is_cut_off:
+            result.status = "cut_off"
+
+    def _keep_out_erased(self, batch: Batch, result: FileResult) -> None:
+        def kept(rows: pa.Table, table: str) -> pa.Table:
+            are_erased = which_are_erased(rows, table, self.job.store, self.job.erasures, self.limits)
+            result.erased += int(are_erased.sum())
+            return rows.filter(~are_erased) if are_erased.any() else rows
+
+        batch.spans = kept(batch.spans, "raw_spans")
+        batch.events = kept(batch.events, "raw_events")
+        batch.labels = kept(batch.labels, "raw_labels")
+
+    def _finish(self, result: FileResult) -> None:
+        if result.format == "archive" and all(one.status == "skipped" and not one.reason for one in result.members):
+            raise NotAnExport("nothing in it is an export or a label file")
+        if not result.label_count:
+            return
+        places, digests = result.labels["place"].to_pylist(), result.labels["digest"].to_pylist()
+        if _has_exports(result):
+            reason = "not a span, and labels need a file of their own"
+            result.rejects += [Reject(place, reason, digest) for place, digest in zip(places, digests, strict=True)]
+            result.labels = result.labels.slice(0, 0)
+        else:
+            result.labels = with_scales_checked(result.labels, self.job.scores)
 
 
-def _keep_out_erased(batch: Batch, result: FileResult, job: ParseJob, limits: Limits) -> None:
-    spans = which_are_erased(batch.spans, "raw_spans", job.store, job.erasures, limits)
-    events = which_are_erased(batch.events, "raw_events", job.store, job.erasures, limits)
-    labels = which_are_erased(batch.labels, "raw_labels", job.store, job.erasures, limits)
-    if spans.any() or events.any():
-        batch.spans, batch.events = batch.spans.filter(~spans), batch.events.filter(~events)
-    batch.labels = batch.labels.append_column("is_erased", pa.array(labels))
-    result.erased += int(spans.sum() + events.sum() + labels.sum())
+def checksum(path: str, size: int) -> int:
+    """Of the first bytes of a file."""
+    total = 0
+    with Path(path).open("rb") as file:
+        while block := file.read(min(size, _BLOCK_BYTES)):
+            total, size = zlib.crc32(block, total), size - len(block)
+    return total
+
+
+def _has_exports(result: FileResult) -> bool:
+    return bool(result.spans or result.events)
 
 
 def _on_disk(file: InputFile, limits: Limits, stack: ExitStack) -> str:
@@ -119,11 +169,6 @@ def _on_disk(file: InputFile, limits: Limits, stack: ExitStack) -> str:
         return stack.enter_context(downloaded(file.location, limits.spill_folder))
     with Path(file.location).open("rb"):
         return file.location
-
-
-def _set_aside(result: FileResult, status: str, reason: str, position: str = "whole file") -> None:
-    result.status = status
-    result.rejects.append(Reject(position, reason, f"{result.file.bytes} bytes at {result.file.modified_ns}"))
 
 
 def _stamped(rows: pa.Table, load_id: int, loaded_at: datetime) -> pa.Table:

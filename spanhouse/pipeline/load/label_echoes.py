@@ -1,0 +1,30 @@
+"""Knows a few columns of `runs`, saved by `query`. As labels they would freeze what later spans should change."""
+
+from spanhouse.db.connections import run
+from spanhouse.db.quoting import quote, quote_name
+from spanhouse.pipeline.load.results import FileResult
+from spanhouse.store.files import fault, scan
+from spanhouse.store.writer import Writer
+
+
+def only_repeats_runs(writer: Writer, result: FileResult) -> bool:
+    """Whether each column of a label file is one of the published `runs`, and each fact in it what `runs` says."""
+    table = writer.manifest.published.get("runs")
+    if table is None or not table.files or any(fault(writer.store, file) for file in table.files):
+        return False
+    runs = scan(writer.store, table.files)
+    types = {name: kind for name, kind, *_ in run(writer.connection, f"describe from {runs}")}
+    if "trace_id" not in result.label_columns or not result.label_columns <= types.keys():
+        return False
+    differences = [
+        f"cells[{quote(name)}] != coalesce(runs.{quote_name(name)}, '')"
+        for name in result.label_columns
+        if types[name] == "VARCHAR"
+    ]
+    if "score" in result.label_columns:
+        differences.append("abs(try_cast(cells['score'] as double) - coalesce(runs.score, -1)) > 1e-9")
+    writer.connection.register("file_rows", result.labels)
+    joined = f"file_rows left join {runs} as runs on cells['trace_id'] = runs.trace_id"
+    differing = run(writer.connection, f"select 1 from {joined} where {' or '.join(differences)} limit 1")
+    writer.connection.unregister("file_rows")
+    return not differing
