@@ -1,5 +1,7 @@
 """Reads the findings, which a project may have replaced with a table of other columns."""
 
+import shlex
+from collections.abc import Sequence
 from typing import Any
 
 from spanhouse.answers.tables import published_columns
@@ -50,3 +52,13 @@ def money_at_stake(finding: dict[str, Any]) -> str:
     if finding["cost_per_thousand_runs_usd"] is not None:
         parts.append(f"{usd(finding['cost_per_thousand_runs_usd'])} for 1,000 runs")
     return ", ".join(parts)
+
+
+def examples_of(finding: dict[str, Any]) -> list[str]:
+    return [trace_id for trace_id in finding["example_trace_ids"] or [] if trace_id]
+
+
+def trace_command(trace_id: str, store_option: Sequence[str]) -> str:
+    """What to type to read an example. `store_option` is what the command needs in order to find the store."""
+    arguments = ["--messages", "--", trace_id] if trace_id.startswith("-") else [trace_id, "--messages"]
+    return shlex.join(["spanhouse", "trace", *store_option, *arguments])

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from spanhouse.answers.findings import read_findings
-from spanhouse.answers.tables import published_columns
-from spanhouse.db.connections import records
+from spanhouse.answers.tables import rows_if_published
 from spanhouse.store.reading import open_views
 from spanhouse.store.views import Views
 
@@ -33,20 +32,14 @@ class Summary:
 def read_summary(store: Path) -> Summary:
     views = open_views(store)
     with views.connection:
-        overview = _rows(views, "overview", "from overview")
+        overview = summary_rows(views, "overview", "from overview")
         return Summary(
             overview=overview[0] if overview else None,
-            models=_rows(views, "daily_spend", MODELS),
+            models=summary_rows(views, "daily_spend", MODELS),
             findings=read_findings(views, SHOWN_FINDINGS),
-            looked_for=_rows(views, "looked_for", "from looked_for"),
+            looked_for=summary_rows(views, "looked_for", "from looked_for"),
         )
 
 
-def _rows(views: Views, table: str, sql: str) -> list[Row]:
-    """No rows where a partial build has left the table out, or the project has another table of that name."""
-    if table not in views.tables:
-        return []
-    views.need([table])
-    if not set(READS[table].split()) <= published_columns(views.connection, table).keys():
-        return []
-    return records(views.connection, sql)
+def summary_rows(views: Views, table: str, sql: str) -> list[Row]:
+    return rows_if_published(views, table, READS[table], sql)

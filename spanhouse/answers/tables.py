@@ -2,17 +2,29 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from spanhouse.db.connections import Connection, run
+from spanhouse.db.connections import Connection, records, run
 from spanhouse.db.quoting import quote_name
 from spanhouse.errors import WarehouseError
 from spanhouse.slicing import WHOLE, Slice
 from spanhouse.store.reading import open_published
+from spanhouse.store.views import Views
 
 
 def published_columns(connection: Connection, table: str) -> dict[str, str]:
     """Each column's type, by its name in lower case."""
     return {name.lower(): kind for name, kind, *_ in run(connection, f"describe {quote_name(table)}")}
+
+
+def rows_if_published(views: Views, table: str, columns: str, sql: str) -> list[dict[str, Any]]:
+    """No rows where a partial build has left the table out, or the project's table of that name lacks a column."""
+    if table not in views.tables:
+        return []
+    views.need([table])
+    if not set(columns.split()) <= published_columns(views.connection, table).keys():
+        return []
+    return records(views.connection, sql)
 
 
 def open_tables(store: Path, needed: Mapping[str, str], chosen: Slice = WHOLE) -> Connection:

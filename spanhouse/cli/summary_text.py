@@ -3,12 +3,11 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from spanhouse.answers.findings import as_line, money_at_stake
+from spanhouse.answers.findings import as_line, examples_of, money_at_stake, trace_command
 from spanhouse.answers.summary import Row, Summary
+from spanhouse.answers.summary_wording import failures, first_few, judges, model_name, period, sample, shortfall
 from spanhouse.escaping import printable
-from spanhouse.wording import clipped, counted, number, percent, seconds, usd, whole
-
-SHOWN_MODELS = 3
+from spanhouse.wording import counted, number, percent, seconds, usd, whole
 
 
 def describe_summary(summary: Summary, store_option: Sequence[str] = ()) -> str:
@@ -30,32 +29,27 @@ def _picture(overview: Row, models: list[Row]) -> Iterator[str]:
         "Spend": _spend(overview, models),
         "Unpriced": _unpriced(overview, models),
         "Tokens": _tokens(overview),
-        "Failures": _failures(overview),
+        "Failures": failures(overview),
         "Latency": f"median {seconds(overview['latency_p50'])}, p95 {seconds(overview['latency_p95'])}",
     }
     yield from (f"{name:<10}{text}" for name, text in figures.items() if text)
 
 
 def _runs(overview: Row) -> str:
-    text = f"{whole(overview['runs'])}, with {counted(overview['calls'], 'model call')}"
-    if overview["first_started_at"]:
-        first, last = f"{overview['first_started_at']:%F}", f"{overview['last_started_at']:%F}"
-        text += f", on {first}" if first == last else f", from {first} to {last}"
-    if overview["sampling_probability"] < 1:
-        text += f". Totals are of a sample, as low as {percent(overview['sampling_probability'])} of the traffic"
-    return text
+    counts = [whole(overview["runs"]), f"with {counted(overview['calls'], 'model call')}", period(overview)]
+    return ". ".join(filter(None, [", ".join(filter(None, counts)), sample(overview)]))
 
 
 def _spend(overview: Row, models: list[Row]) -> str:
-    costs = [f"{_name(row)} {usd(row['cost_usd'])}" for row in models if row["cost_usd"]]
-    text = usd(overview["cost_usd"]) + (f": {_first_few(costs)}" if costs else "")
-    return text + (f". Judges cost {usd(overview['judge_cost_usd'])} more" if overview["judge_cost_usd"] else "")
+    costs = [f"{model_name(row)} {usd(row['cost_usd'])}" for row in models if row["cost_usd"]]
+    text = usd(overview["cost_usd"]) + (f": {first_few(costs)}" if costs else "")
+    return ". ".join(filter(None, [text, judges(overview)]))
 
 
 def _unpriced(overview: Row, models: list[Row]) -> str:
     if not overview["unpriced_calls"]:
         return ""
-    names = _first_few([_name(row) for row in models if row["unpriced_calls"]])
+    names = first_few([model_name(row) for row in models if row["unpriced_calls"]])
     return f"{counted(overview['unpriced_calls'], 'call')} to {names}, for want of a price or of usage"
 
 
@@ -67,15 +61,6 @@ def _tokens(overview: Row) -> str:
     return f"{number(overview['input_tokens'])} in, {number(overview['output_tokens'])} out; {cache}"
 
 
-def _failures(overview: Row) -> str:
-    parts = [f"{whole(overview['failed_runs'])} of {counted(overview['runs'], 'run')}"]
-    if overview["paused_runs"]:
-        parts.append(f"{whole(overview['paused_runs'])} paused for a person")
-    if overview["rootless_runs"]:
-        parts.append(f"{whole(overview['rootless_runs'])} with no root span, and so no outcome")
-    return "; ".join(parts)
-
-
 def _findings(findings: list[Row], store_option: Sequence[str]) -> Iterator[str]:
     yield "Findings:"
     for finding in findings:
@@ -84,9 +69,8 @@ def _findings(findings: list[Row], store_option: Sequence[str]) -> Iterator[str]
             yield f"    At stake: {money}."
         if finding["advice"]:
             yield f"    {finding['advice']}"
-        for trace_id in filter(None, (finding["example_trace_ids"] or [])[:1]):
-            arguments = ["--messages", "--", trace_id] if trace_id.startswith("-") else [trace_id, "--messages"]
-            yield f"    Example: {shlex.join(['spanhouse', 'trace', *store_option, *arguments])}"
+        for trace_id in examples_of(finding)[:1]:
+            yield f"    Example: {trace_command(trace_id, store_option)}"
     if more := findings[0]["total"] - len(findings):
         yield f"{whole(more)} more: {shlex.join(['spanhouse', 'report', *store_option])}"
 
@@ -96,13 +80,4 @@ def _no_findings(looked_for: list[Row]) -> Iterator[str]:
     yield f"No findings. Looked for: {'; '.join(topics)}." if topics else "No findings."
     if short := [row for row in looked_for if not row["was_enough"]]:
         yield "Too little data to look for:"
-        yield from (f"  - {row['topic']}: needs {row['needs']} {row['what']}, has {row['has']}" for row in short)
-
-
-def _name(model: Row) -> str:
-    return clipped(model["model"] or "an unnamed model")
-
-
-def _first_few(names: list[str]) -> str:
-    more = len(names) - SHOWN_MODELS
-    return ", ".join(names[:SHOWN_MODELS]) + (f" and {whole(more)} more" if more > 0 else "")
+        yield from (f"  - {shortfall(row)}" for row in short)

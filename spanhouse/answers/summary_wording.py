@@ -1,0 +1,47 @@
+"""The figures of the whole picture, in the words that both a build's summary and the report use."""
+
+from spanhouse.answers.summary import Row
+from spanhouse.wording import clipped, counted, percent, usd, whole
+
+SHOWN_NAMES = 3
+
+
+def period(overview: Row) -> str:
+    """Empty if no run has a time."""
+    if not overview["first_started_at"]:
+        return ""
+    first, last = f"{overview['first_started_at']:%F}", f"{overview['last_started_at']:%F}"
+    return f"on {first}" if first == last else f"from {first} to {last}"
+
+
+def sample(overview: Row) -> str:
+    """Empty if every run was kept."""
+    share = overview["sampling_probability"]
+    return f"Totals are of a sample, as low as {percent(share)} of the traffic" if share < 1 else ""
+
+
+def judges(overview: Row) -> str:
+    return f"Judges cost {usd(overview['judge_cost_usd'])} more" if overview["judge_cost_usd"] else ""
+
+
+def failures(overview: Row) -> str:
+    parts = [f"{whole(overview['failed_runs'])} of {counted(overview['runs'], 'run')}"]
+    if overview["paused_runs"]:
+        parts.append(f"{whole(overview['paused_runs'])} paused for a person")
+    if overview["rootless_runs"]:
+        parts.append(f"{whole(overview['rootless_runs'])} with no root span, and so no outcome")
+    return "; ".join(parts)
+
+
+def shortfall(topic: Row) -> str:
+    """Of a row of `looked_for` that had too little data."""
+    return f"{topic['topic']}: needs {topic['needs']} {topic['what']}, has {topic['has']}"
+
+
+def model_name(row: Row) -> str:
+    return clipped(row["model"] or "an unnamed model")
+
+
+def first_few(names: list[str]) -> str:
+    more = len(names) - SHOWN_NAMES
+    return ", ".join(names[:SHOWN_NAMES]) + (f" and {whole(more)} more" if more > 0 else "")
