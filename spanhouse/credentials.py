@@ -1,10 +1,10 @@
 """Knows a credential by the name that it is given or by its shape, and masks it in any text.
 
-Whatever searches a whole text is RE2, which reads a prompt some fifty times as fast as `re` does.
+Whatever searches a whole text is RE2, which is far quicker than `re` at a choice of many words.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import re2
@@ -35,36 +35,36 @@ _KEY_SHAPES = (
     r"hf_[A-Za-z0-9]{30,}",
     r"xox[abprs]-[\w-]{20,}",
     r"AIza[\w-]{30,}",
-    r"A[KS]IA[A-Z0-9]{16}\b",
+    r"A[KS]IA[A-Z0-9]{16}",
     r"eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+",
 )
-# Of each, the one group is the credential. A word may also start after a line break that JSON has escaped.
-_SHAPES = (
-    rf"(?:^|\W|\\[nrt])({'|'.join(_KEY_SHAPES)})",
+# Of each, the one group is the credential.
+_OTHER_SHAPES = (
     r"Bearer ([\w.~+/=-]*[0-9][\w.~+/=-]{6,})",
     r"-----BEGIN [A-Z ]*PRIVATE KEY-----((?:[A-Za-z0-9+/=\s]|\\+[nr/])+)",
     r""":\\*/\\*/[^\s/:@"'\\]*:([^\s/"'\\]+)@""",
 )
-_ASSIGNMENTS = (
-    rf"""(?i:(?:\\[nrt])?(?P<name>[\w.-]*{_NAME})(?P<closing>\\*["'])? *[:=] *)""",
-    rf"(?i:(?:[?&;]|\\u0026)(?P<parameter>{_NAME_IN_URL})=)",
-)
-# A text that this does not match holds no credential.
-HINT = "|".join([*_ASSIGNMENTS, *_SHAPES])
+_NAMED = rf"""(?i:(?:\\[nrt])?(?P<name>[\w.-]*{_NAME})(?P<closing>\\*["'])? *[:=] *)"""
+_PARAMETER = rf"(?i:(?:[?&;]|\\u0026)(?P<parameter>{_NAME_IN_URL})=)"
+# A text that this does not match holds no credential. It asks nothing of what lies beside a match.
+HINT = "|".join([rf"""(?i:{_NAME}\\*["']? *[:=])""", _PARAMETER, *_KEY_SHAPES, *_OTHER_SHAPES])
 
-_SHAPE = re2.compile("|".join(_SHAPES))
-_ASSIGNMENT = re2.compile("|".join(_ASSIGNMENTS))
+# A word may also start after a line break that JSON has escaped.
+_SHAPE = re2.compile("|".join([rf"(?:^|\W|\\[nrt])({'|'.join(_KEY_SHAPES)})", *_OTHER_SHAPES]))
+_ASSIGNMENT = re2.compile(f"{_NAMED}|{_PARAMETER}")
 _IS_NAME = re.compile(rf"{_NAME}(?:\.\d+)?$", re.IGNORECASE)
 _IS_OTHER_TOKEN = re.compile(rf"{_OTHER_TOKENS}$", re.IGNORECASE)
 _IS_VAGUE = re.compile(rf"(?:{_VAGUE_NAMES})$", re.IGNORECASE)
-_IS_NOTHING = re.compile(r"none|null|true|false|\[\]|\{\}|\$?\{\w+\}|<[\w -]+>|\W*|.*redacted.*", re.IGNORECASE)
+_IS_NOTHING = re.compile(r"none|null|true|false|\[\]|\{\}|\$?\{\w+\}|<[\w -]+>|\W*|[_\[]*redacted[\]_]*", re.IGNORECASE)
 _IS_PLAIN_WORD = re.compile(r"[A-Za-z_.:`]+")
 _IS_NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+)?|0x[\da-f]+", re.IGNORECASE)
 # What follows the quote shows that it opens a value, and does not close the JSON string `"Type your password:"`.
 _OPENING_QUOTE = re.compile(r"""(?:\[\s*)?b?(\\*)(["'])(?![,:}\]\s"'\\])""")
 _NEXT_IN_LIST = re.compile(r"""\\*["'],\s*(\\*)(["'])""")
-_QUOTE = re.compile(r"""(\\*)(["'])""")
-_BARE_VALUE = re.compile(r"""(?i:(?:bearer|basic|token) )?(?!=)[^\s&;,"'\\<>(){}\[\]]+(?:; [\w.-]+=[^\s;,"'\\]+)*""")
+_QUOTE = re.compile(r"""(?<!\\)(\\*+)(["'])""")
+_BARE_VALUE = re.compile(
+    r"""(?i:(?:bearer|basic|token) )?(?!=)[^\s&;,"'\\<>(){}\[\]]{1,8000}(?:; [\w.-]+=[^\s;,"'\\]+)*"""
+)
 _DIGITS = re.compile(r"\d+(?=\s*[,}])")
 
 
@@ -82,8 +82,13 @@ def without_credentials(text: str, is_kept: Callable[[str], bool]) -> str:
     places = list(_named_values(text, is_kept))
     if not is_kept(""):
         places += [(found.start(found.lastindex), found.end(found.lastindex), MASK) for found in _SHAPE.finditer(text)]
+    return replaced(text, sorted(places))
+
+
+def replaced(text: str, places: Iterable[tuple[int, int, str]]) -> str:
+    """Each place is a start, an end and what to write there, in order. Those that overlap become one."""
     pieces, done = [], 0
-    for start, end, mask in sorted(places):
+    for start, end, mask in places:
         if start >= done:
             pieces += [text[done:start], mask]
         done = max(done, end)
@@ -100,9 +105,10 @@ def _is_worth_masking(name: str, value: str) -> bool:
 
 def _named_values(text: str, is_kept: Callable[[str], bool]) -> Iterator[tuple[int, int, str]]:
     """Where each value lies that follows a credential's name, and what to write there."""
+    end = 0
     for found in _ASSIGNMENT.finditer(text):
         name = found["name"] or found["parameter"]
-        if not _IS_OTHER_TOKEN.search(name) and not is_kept(name):
+        if found.start() >= end and not _IS_OTHER_TOKEN.search(name) and not is_kept(name):
             for start, end, mask in _values_after(text, found):
                 if _is_worth_masking(name, text[start:end]):
                     yield start, end, mask
@@ -125,7 +131,8 @@ def _values_after(text: str, assignment: Any) -> Iterator[tuple[int, int, str]]:
 
 def _is_code_or_prose(text: str, assignment: Any, value: re.Match[str]) -> bool:
     """As `token = fetch()` and "the secret: patience" are. A URL's parameter or a shell's variable may be any word."""
-    if text.startswith(("(", "["), value.end()):
+    # With no space after it, a colon joins the parts of an id, as in a graph's `auth:1f0c|check:9a2b`.
+    if assignment[0].endswith(":") or text.startswith(("(", "["), value.end()):
         return True
     start, name = assignment.start(), assignment["name"]
     is_setting = not name or name.isupper() or start == 0 or text[start - 1] in "?&;\\\"'"
@@ -137,6 +144,7 @@ def _end_of_string(text: str, opening: re.Match[str]) -> int:
     inner_escapes = 2 * len(opening[1]) + 1
     for quote in _QUOTE.finditer(text, opening.end()):
         is_escaped = len(quote[1]) % (inner_escapes + 1) == inner_escapes
-        if not is_escaped and quote[2] in ('"', opening[2]):
+        # A stray apostrophe must not run on past the end of the JSON string that it is in.
+        if (quote[2] == opening[2] and not is_escaped) or (opening[2], quote[2]) == ("'", '"'):
             return quote.start()
     return len(text)

@@ -97,6 +97,7 @@ def test_a_number_becomes_a_string_and_a_text_that_was_cut_short_is_masked_to_it
         '{"prompt": "Type your password:", "next": "a?token=", "api_key": ""}',
         "The secret: patience. The bearer of risk-assessment-procedures-and-guidelines-for-all.",
         "token = fetch_v2()\nself._secret = other.secret\ndef f(password: str): return password == 1234",
+        "auth:1f0c22aa-77b1|fetch_token:9a2b33cc-88d2",
         "Client(api_key=api_key) at https://example.com:8080/a@b?key=red",
     ],
 )

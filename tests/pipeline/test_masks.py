@@ -1,7 +1,11 @@
 import json
 
+import pyarrow as pa
 from kit import chat, key_values, span, trace_id
 from stored_text import files_holding
+
+from spanhouse.pipeline.load.masked_rows import masked
+from spanhouse.pipeline.load.masks import Masks
 
 SECRET, MASK = "pl4nted-credential", "__REDACTED__"
 
@@ -80,3 +84,15 @@ def test_masks_apply_inside_json_and_under_a_frameworks_prefix(folder):
     folder.run("ingest", folder.write("a.jsonl", [span("t", "s", attributes={"phone": 5} | given)]))
     stored = json.loads(folder.one("select attributes::json::varchar from raw_spans", "--unpublished"))
     assert stored == {key: kept for key, (_, kept) in given_and_kept.items()}
+
+
+def test_a_credential_is_found_in_any_row_of_any_part_of_a_table():
+    texts = ["", "token", "=plain", f"sk-{'a1' * 12}", None, "ask-", "b2" * 12, f"?sig={SECRET}"]
+    kept = ["", "token", "=plain", MASK, None, "ask-", "b2" * 12, f"?sig={MASK}"]
+
+    def table(values):
+        maps = pa.array([[("note", text)] for text in values], pa.map_(pa.string(), pa.string()))
+        return pa.table({"name": values, "cells": maps})
+
+    for start in range(len(texts)):
+        assert masked(table(texts).slice(start), Masks((), (), ())) == table(kept).slice(start)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-_JSON_ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|([nrt\"/]))")
+_JSON_ESCAPE = re.compile(r"(?<!\\)\\++(?:u([0-9a-fA-F]{4})|([nrt\"/]))")
 _SHORT_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "/": "/"}
 # Digits, and the letters of the alphabets that put spaces between words: Latin, Greek and Cyrillic.
 _IN_A_WORD = "[0-9a-z\u00df-\u00f6\u00f8-\u024f\u0370-\u052f]"

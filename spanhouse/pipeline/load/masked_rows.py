@@ -1,7 +1,8 @@
-"""Applies masks to Arrow tables. Arrow picks the few values that may need one, and only those reach Python."""
+"""Applies masks to Arrow tables. One search picks the few values that may need one, and only those reach Python."""
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -37,12 +38,14 @@ def _in_text_columns(rows: pa.RecordBatch, masks: Masks) -> pa.RecordBatch:
         "body": masks.of_body,
     }
     columns = [field.name for field in rows.schema if field.name in changes and pa.types.is_string(field.type)]
-    # These repeat, and each search has to compile its pattern, so all their distinct values are searched at once.
+    # These repeat, so their distinct values are searched at once.
     distinct = pc.unique(pa.chunked_array([rows[column] for column in columns], pa.string())).drop_null()
     suspects = distinct.filter(_matches(distinct, masks.hint)).to_pylist()
     for column in columns:
         texts = rows[column]
         is_named = column == "body" and masks.names(column)
+        if not (suspects or is_named):
+            continue
         is_suspect = np.asarray(texts.is_valid()) if is_named else _is_among(texts, suspects)
         before = texts.filter(is_suspect).to_pylist()
         if (after := list(map(cache(changes[column]), before))) != before:
@@ -68,6 +71,8 @@ def _in_map(rows: pa.RecordBatch, column: str, masks: Masks) -> pa.RecordBatch:
     distinct = pc.unique(keys).to_pylist()
     is_dropped = _is_among(keys, [key for key in distinct if masks.drops((key,))])
     is_suspect = (_is_among(keys, list(filter(masks.names, distinct))) | _matches(texts, masks.hint)) & ~is_dropped
+    if not (is_suspect.any() or is_dropped.any()):
+        return rows
     before = texts.filter(is_suspect).to_pylist()
     change = cache(masks.of_attribute)
     after = [text and change(key, text) for key, text in zip(keys.filter(is_suspect).to_pylist(), before, strict=True)]
@@ -86,10 +91,16 @@ def _in_map(rows: pa.RecordBatch, column: str, masks: Masks) -> pa.RecordBatch:
     return _with(rows, column, pa.MapArray.from_arrays(offsets, keys, texts, maps.type))
 
 
-def _matches(texts: pa.Array, pattern: str) -> np.ndarray:
-    if not len(texts):
-        return np.zeros(0, bool)
-    return np.asarray(pc.match_substring_regex(texts, pattern).fill_null(False))
+def _matches(texts: pa.Array, pattern: Any) -> np.ndarray:
+    """Searches the array's bytes as one text. A match that runs on into the next value only costs a needless look."""
+    _, offsets, data = texts.buffers()
+    starts = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+    matches, row = np.zeros(len(texts), bool), 0
+    while data and (found := pattern.search(memoryview(data), int(starts[row]), int(starts[-1]))):
+        first, last = starts.searchsorted(np.array([found.start(), found.end() - 1], np.int32), "right") - 1
+        row = last + 1
+        matches[first:row] = True
+    return matches
 
 
 def _is_among(texts: pa.Array, chosen: list[str]) -> np.ndarray:

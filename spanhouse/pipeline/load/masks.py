@@ -4,12 +4,17 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from fnmatch import translate
-from functools import cache
+from functools import lru_cache
 from typing import Any
+
+import re2
 
 from spanhouse import credentials
 from spanhouse.credentials import MASK
 from spanhouse.pipeline.load.nested_keys import KeyPath, loose_fields, names_of, parsed
+
+# Bounded, since keys may hold ids.
+_remembering = lru_cache(maxsize=10_000)
 
 
 class Masks:
@@ -18,9 +23,11 @@ class Masks:
         # A pattern can match only if its longest word is in an attribute's key, or in a key inside its text.
         self._words = [_longest_word(pattern).lower() for pattern in (*drop, *mask)]
         # A text that this does not match needs no look, unless its key does.
-        self.hint = "|".join([credentials.HINT, *(rf"""(?i:{word})[^"']*["']\s*:""" for word in self._words)])
+        in_keys = [rf"""(?i:{word})[^"']*["']\s*:""" for word in self._words]
+        self.hint = re2.compile("|".join([credentials.HINT, *in_keys]).encode())
+        self.names = _remembering(self._names)
 
-    def names(self, key: str) -> bool:
+    def _names(self, key: str) -> bool:
         """Whether a key is reason enough to look at its values."""
         return any(word in key.lower() for word in self._words) or credentials.is_credential_name(key)
 
@@ -72,15 +79,19 @@ class Masks:
         return self._by_settings(path, value) if isinstance(value, str) else value
 
     def _in_loose_fields(self, path: KeyPath, text: str) -> str:
-        for key, start, end in reversed(list(loose_fields(text))):
-            if self._masks((*path, key)) or self.drops((*path, key)):
-                text = text[:start] + MASK + text[end:]
-        return text
+        hidden = [
+            (start, end, MASK)
+            for key, start, end in loose_fields(text)
+            if self._masks((*path, key)) or self.drops((*path, key))
+        ]
+        return credentials.replaced(text, hidden)
 
 
 def _matcher(patterns: Sequence[str]) -> Callable[[KeyPath], bool]:
     expressions = [re.compile(translate(pattern), re.IGNORECASE) for pattern in patterns]
-    return cache(lambda path: any(expression.match(name) for expression in expressions for name in names_of(path)))
+    return _remembering(
+        lambda path: any(expression.match(name) for expression in expressions for name in names_of(path))
+    )
 
 
 def _longest_word(pattern: str) -> str:

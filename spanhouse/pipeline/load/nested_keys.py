@@ -12,7 +12,7 @@ KeyPath = tuple[str, ...]
 # Frameworks put a caller's own keys under a prefix, such as `PRODUCT.metadata.`.
 _AFTER_A_PREFIX = re.compile(r"(?<=\bmetadata)\.|(?<=\bassociation\.properties)\.|\.(?=metadata\b)")
 _LOOSE_FIELD = re.compile(
-    r"""["'](?P<key>[^"'\\\s]+)\\*["']\s*:\s*\[?\s*"""
+    r"""["'](?P<key>[^"'\\\s]+)\\*["']\s*:\s*+\[?\s*+"""
     r"""(?:(?P<quote>\\*["'])(?P<quoted>.*?)(?:(?<!\\)(?P=quote)|$)|(?P<number>-?[\d.]+))""",
     re.DOTALL,
 )

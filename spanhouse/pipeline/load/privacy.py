@@ -1,6 +1,7 @@
 """Keeps out of the store credentials, what a project drops or masks, and what was pruned or forgotten."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -46,8 +47,12 @@ def which_are_erased(rows: pa.Table, table: str, store: Path, erasures: Table, l
     return is_erased
 
 
+# Made once in each process, since a load may have thousands of small files.
+_masks = cache(Masks)
+
+
 def redact(batch: Batch, drop: Sequence[str], mask: Sequence[str], keep: Sequence[str] = ()) -> None:
-    masks = Masks(drop, mask, keep)
+    masks = _masks(tuple(drop), tuple(mask), tuple(keep))
     batch.spans, batch.events, batch.labels = (
         masked(rows, masks) for rows in (batch.spans, batch.events, batch.labels)
     )
