@@ -43,20 +43,23 @@ def test_a_value_is_erased_under_its_key_at_any_depth_and_in_any_case(folder):
     }
     others = {"longer": {"user.id": USER + "3"}, "shorter": {"metadata": {"user.id": "Café-1"}}}
     link = {"traceId": trace_id("longer"), "spanId": "1" * 16, "attributes": AS_USER}
-    spans = [*one_span_each(**theirs, **others, logged={}, by_span={}), span("linked", "s", links=[link])]
+    spans = [
+        *one_span_each(**theirs, **others, logged={}, by_span={}, by_resource={}),
+        span("linked", "s", links=[link]),
+    ]
     records = logs(
         {"traceId": trace_id("logged"), "body": {"kvlistValue": {"values": AS_USER}}},
         {"eventName": "e", "spanId": trace_id("by_span")[:16], "attributes": AS_USER},
         {"eventName": "theirs", "attributes": AS_USER},
         {"eventName": "kept"},
-    )
+    ) + logs({"traceId": trace_id("by_resource")}, resource=AS_USER)
     folder.run("ingest", folder.write("a.jsonl", otlp(spans) + records))
     result = folder.run("forget", "--attribute", f"user.id={USER}", "--yes")
-    assert "To remove: 13 traces, 13 spans, 3 events" in result.stdout
+    assert "To remove: 14 traces, 14 spans, 4 events" in result.stdout
     assert "remain" not in result.output
-    assert traces_left(folder, [*theirs, *others, "logged", "by_span", "linked"]) == set(others)
+    assert traces_left(folder, [*theirs, *others, "logged", "by_span", "by_resource", "linked"]) == set(others)
     assert folder.rows("select name from raw_events", "--unpublished") == [("kept",)]
-    assert folder.json("ingest", folder.write("b.jsonl", otlp(spans) + records))["erased_rows"] == 16
+    assert folder.json("ingest", folder.write("b.jsonl", otlp(spans) + records))["erased_rows"] == 18
 
 
 def test_it_says_where_the_value_remains_and_text_erases_that_too(folder):

@@ -60,6 +60,16 @@ def test_credentials_are_masked_with_no_setting_and_all_else_stays(folder):
     }
 
 
+def test_a_kept_key_is_not_masked_even_by_a_later_load_without_the_project(folder):
+    folder.write("spanhouse.toml", '[ingest]\nkeep = ["game.secret", "password"]')
+    attributes = {"game.secret": "otter", "guess": {"password": "heron"}, "db.secret": SECRET}
+    folder.run("ingest", folder.write("a.jsonl", [span("t", "s", attributes=attributes)]))
+    sql = "select unnest(map_values(attributes)) from raw_spans"
+    folder.write("spanhouse.toml", "")
+    folder.run("ingest", "a.jsonl")
+    assert folder.rows(sql, "--unpublished") == [("otter",), ('{"password": "heron"}',), (MASK,)]
+
+
 def test_masks_apply_inside_json_and_under_a_frameworks_prefix(folder):
     folder.write("spanhouse.toml", '[ingest]\nmask = ["user.email", "metadata.plan"]\ndrop = ["phone"]')
     given_and_kept = {

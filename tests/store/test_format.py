@@ -6,13 +6,20 @@ scores b 0.25; an evaluation log record; and one rejected line.
 `version-1-related` was built with `--select +runs`. It holds the run "theirs" with two lone twins, a judge, and two
 labels by task, one with `user` u1. It also holds `run_of("ours")`, whose score of `correct` was rejected and then
 corrected to 0.25; a file that is no export; an empty one; and one with a record in no format.
+
+`version-2` and later hold the run "a", with a user, a prompt and a tool call, and `run_of("b")`, which a label scores
+0.25; a log record; and one rejected line. `run_of("gone")` and a log record of no trace were forgotten. The export had
+CREDENTIAL in a header, a URL, the tool's arguments, the log record and the label, and version 2 stored them all.
 """
 
 import json
 import tarfile
 
 import pytest
-from kit import ROOT, run_of, trace_id
+from kit import PRICES, ROOT, START, key_values, otlp, run_of, trace_id
+from stored_text import files_holding
+
+CREDENTIAL = "pl4nted-credential"
 
 
 def unpack(name, folder):
@@ -47,6 +54,47 @@ def test_a_version_1_store_opens_whole_with_no_write_and_builds_on(folder):
     assert (load["new_spans"], load["duplicate_spans"], load["erased_rows"]) == (2, 2, 2)
     assert folder.rows(runs) == [*expected, (trace_id("c"), 0, 100, 0.0003)]
     assert format_version(folder) == 3
+
+
+def assert_is_whole(folder):
+    runs = "select trace_id, score, cost_usd, user_id, conversation_id from runs order by score desc"
+    assert folder.rows(runs) == [(trace_id("a"), 1, 0.0003, "u1", "s1"), (trace_id("b"), 0.25, 0.0003, None, None)]
+    tables = ("raw_spans", "raw_events", "raw_labels", "rejects", "tool_calls", "conversations")
+    assert folder.one(f"select {', '.join(f'(select count(*) from {table})' for table in tables)}") == (
+        5,
+        1,
+        1,
+        1,
+        1,
+        1,
+    )
+    assert folder.one("select text from messages") == "Hello"
+
+
+@pytest.mark.parametrize("version", [2])
+def test_a_later_store_opens_whole_with_no_write_and_remembers_what_it_forgot(folder, version):
+    unpack(f"version-{version}", folder)
+    before = contents(folder)
+    assert_is_whole(folder)
+    assert len(folder.derived_tables()["design_summary"]) == 1
+    assert (format_version(folder), contents(folder)) == (version, before)
+
+    record = {"eventName": "gone", "timeUnixNano": str(START * 10**9), "attributes": key_values({"who": "gone"})}
+    logs = {"resource": {"attributes": key_values({"service.name": "desk"})}, "scopeLogs": [{"logRecords": [record]}]}
+    again = otlp(run_of("b") + run_of("gone")) + json.dumps({"resourceLogs": [logs]})
+    load = folder.json("ingest", folder.write("again.jsonl", again))
+    assert (load["new_spans"], load["duplicate_spans"], load["erased_rows"]) == (0, 2, 3)
+
+
+def test_the_credentials_that_a_version_2_store_holds_go_at_its_next_build(folder):
+    unpack("version-2", folder)
+    holders = {path.parent.name for path in files_holding(folder, CREDENTIAL)}
+    assert holders >= {"raw_spans", "raw_events", "raw_labels", "spans", "runs", "int_texts"}
+    folder.write("spanhouse.toml", f"{PRICES}[store]\ngrace_hours = 0")
+    folder.run("build")
+    assert files_holding(folder, CREDENTIAL) == []
+    assert_is_whole(folder)
+    assert folder.one("select arguments from tool_calls") == '{"url": "https://example.com/?key=__REDACTED__"}'
 
 
 def test_version_1_loads_get_their_readers_and_a_rejected_label_its_place(folder):

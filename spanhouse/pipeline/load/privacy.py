@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from spanhouse.credentials import MASK as MASK
 from spanhouse.db.connections import Limits, open_connection, run
 from spanhouse.ingest import Batch
 from spanhouse.pipeline.load.masked_rows import masked
@@ -51,7 +50,7 @@ def which_are_erased(rows: pa.Table, table: str, store: Path, erasures: Table, l
 _masks = cache(Masks)
 
 
-def redact(batch: Batch, drop: Sequence[str], mask: Sequence[str], keep: Sequence[str] = ()) -> None:
+def redact(batch: Batch, drop: Sequence[str], mask: Sequence[str], keep: Sequence[str]) -> None:
     masks = _masks(tuple(drop), tuple(mask), tuple(keep))
     batch.spans, batch.events, batch.labels = (
         masked(rows, masks) for rows in (batch.spans, batch.events, batch.labels)

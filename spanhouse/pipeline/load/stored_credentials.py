@@ -29,7 +29,7 @@ class MaskJob:
 def mask_stored_credentials(writer: Writer, workers: Workers, keep: tuple[str, ...]) -> bool:
     """Whether there is a change for the writer to commit."""
     ingested, published = writer.manifest.ingested, writer.manifest.published
-    rules = f"credentials {credentials.VERSION}, except {sorted(keep)}"
+    rules = f"credentials {credentials.VERSION}"
     if ingested["raw_spans"].fingerprint == rules:
         return False
     # Imported here and below, so that a night with nothing new does not wait for Arrow.
