@@ -23,9 +23,11 @@ resource_entries as (
 resources as (
     select resource, {{ short('map_from_entries(list((key, value) order by key))') }} as attributes
     from resource_entries
-    where not {{ may_hold_text(metadata_key('key')) }}
-        or {{ is_number_or_boolean('value') }}
-        or key in (select key from {{ ref('stg_aliases') }} where field not in {{ text_fields | literal }})
+    where case
+        when key in (select key from {{ ref('stg_aliases') }} where field in {{ text_fields | literal }}) then false
+        when key in (select key from {{ ref('stg_aliases') }}) then true
+        else not {{ may_hold_text(metadata_key('key')) }} or {{ is_number_or_boolean('value') }}
+    end
     group by resource
 )
 

@@ -5,7 +5,7 @@ unit_tests:
       - input: source('raw', 'spans')
         rows:
           - {trace_id: t, span_id: a, start_ns: 0, end_ns: 1, status_code: 0, attributes: {tenant: acme, input.value: Hi},
-             resource: '{"tenant":"all","gen_ai.system_instructions":"Hi","llm.new":"Hi","gen_ai.agent.name":"desk"}'}
+             resource: '{"tenant":"all","system_prompt":"Hi","llm.new":"Hi","gen_ai.agent.name":"desk"}'}
     expect:
       rows:
         - {attributes: {gen_ai.agent.name: desk, tenant: acme}}
