@@ -62,6 +62,16 @@ vars:
     default: 1000
     min: 200
     description: Resamples behind the interval of a percentile.
+  - name: max_paired_designs
+    type: integer
+    default: 20
+    min: 2
+    description: With more designs than this in an experiment, or levels of a factor, each is compared with the best alone.
+  - name: max_unpaired_levels
+    type: integer
+    default: 5
+    min: 2
+    description: With more releases than this, or designs that have no tasks, each is compared with the one before it alone.
   - name: min_days_to_annualise
     type: number
     default: 7

@@ -18,8 +18,14 @@ contenders as (
 ),
 
 leaders as (
-    select workload, experiment, arg_min(design, (-quality, design)) as baseline
+    -- Where there are too many designs for every pair, only one was compared with all the others.
+    select workload, experiment, arg_min(design, (-others, -quality, design)) as baseline
     from contenders
+    inner join (
+        select workload, experiment, design, count(distinct baseline) as others
+        from {{ ref('design_comparisons') }}
+        group by all
+    ) using (workload, experiment, design)
     where quality is not null
     group by all
 )

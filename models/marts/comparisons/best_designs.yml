@@ -40,6 +40,7 @@ unit_tests:
           w,e,best,close,score,50,none measurable
           w,e,best,poor,score,50,worse
           w,e,poor,best,score,50,better
+          w,e,close,best,score,50,none measurable
     expect:
       format: csv
       rows: |

@@ -21,3 +21,7 @@ seeds:
         description: Its value in one run, as SQL on `runs`. A total that lacks a call is unknown, or its design would look cheaper.
       - name: chart_title
         description: The title of its chart in the report, which does not draw a metric that has none.
+      - name: gate_sample
+        description: >
+          The fewest tasks or conversations on which a gate can pass. Of 50 tasks, one of a kind that is one in fifteen
+          is there 97% of the time. Of 72, one lies beyond p95 97.5% of the time.

@@ -1,8 +1,22 @@
--- One row per pair of designs, in both orders: on how many tasks their results differ, and who was right.
+-- One row per pair of designs, in both orders, that is compared: on how many tasks their results differ, and who was right.
 {{ config(materialized='table') }}
 
-with tasks as (
-    select *, baseline_result != design_result as is_disputed from {{ ref('int_task_results') }}
+with pairs as (
+    select distinct workload, experiment, baseline, design from {{ ref('design_comparisons') }}
+),
+
+baselines as materialized (
+    -- Pairs are joined first, or each task would pair every design with every other.
+    select pairs.*, task_id, result as baseline_result, is_right as is_baseline_right
+    from pairs
+    inner join {{ ref('int_issued_results') }} as results using (workload, experiment)
+    where results.design = pairs.baseline
+),
+
+tasks as (
+    select baselines.*, is_right as is_design_right, result != baseline_result as is_disputed
+    from baselines
+    inner join {{ ref('int_issued_results') }} using (workload, experiment, design, task_id)
 )
 
 select

@@ -28,16 +28,24 @@ unit_tests:
     description: Where the results agree, the scores do not matter.
     model: design_disagreements
     given:
-      - input: ref('int_task_results')
+      - input: ref('design_comparisons')
+        rows: [{workload: w, experiment: e, baseline: a, design: b}]
+      - input: ref('int_issued_results')
         format: csv
         rows: |
-          baseline_result,design_result,is_baseline_right,is_design_right
-          pay,pay,false,false
-          pay,block,false,true
-          pay,block,false,true
-          pay,block,true,false
-          pay,block,false,false
-          pay,block,,true
+          workload,experiment,task_id,design,result,is_right
+          w,e,1,a,pay,false
+          w,e,1,b,pay,false
+          w,e,2,a,pay,false
+          w,e,2,b,block,true
+          w,e,3,a,pay,false
+          w,e,3,b,block,true
+          w,e,4,a,pay,true
+          w,e,4,b,block,false
+          w,e,5,a,pay,false
+          w,e,5,b,block,false
+          w,e,6,a,pay,
+          w,e,6,b,block,true
     expect:
       rows:
         - {tasks: 6, disagreements: 5, design_right: 2, baseline_right: 1, both_wrong: 1, unscored: 1}

@@ -32,8 +32,18 @@ models:
         description: The smallest difference in a mean that this many tasks would find four times in five.
       - name: worst_loss
         description: >
-          The largest loss that the data cannot rule out, which a gate holds against its margin. NULL when there are
-          too few tasks to bound it.
+          The largest loss that the data cannot rule out, which a gate holds against its margin. NULL with fewer
+          tasks than `tasks_needed`, or for an amount with more than one of `unmeasured_tasks` to fifteen `tasks`.
+      - name: tasks_needed
+        description: The fewest paired tasks on which a gate can keep its promise.
+      - name: unmeasured_tasks
+        description: >
+          Of the tasks that both ran, how many more have a figure in the baseline than in the other arm. `worst_loss`
+          takes them to have gone badly.
+      - name: p_value
+        description: >
+          How often equal arms would differ as much, by the sign-flip test. Very small and very large ones are
+          overstated.
 
 unit_tests:
   - name: more_cost_is_worse_and_the_other_order_better
@@ -53,4 +63,25 @@ unit_tests:
         select 'a' as baseline, 'cost_usd' as metric, 2.0 as difference, 'worse' as verdict
         union all select 'b', 'cost_usd', -2.0, 'better'
         union all select arm, metric, null, 'none measurable'
+        from unnest(['a', 'b']) as arms (arm), unnest(['score', 'completion', 'input_tokens', 'wall_seconds']) as metrics (metric)
+
+  - name: a_cost_that_is_often_unknown_has_no_bound
+    description: The second arm is cheaper on 60 tasks, and has no cost on 5 more that the first has.
+    model: int_comparisons
+    given:
+      - input: ref('int_contrasts')
+        rows:
+          - {contrast_id: 1, kind: class, baseline: a, level: b, is_confounded: false}
+      - input: ref('int_task_differences')
+        format: sql
+        rows: |
+          select 1 as contrast_id, 'cost_usd' as metric, task::varchar as task_id, if(task < 60, -2.0, null) as difference,
+              (task >= 60)::integer as unmeasured
+          from range(65) as tasks (task)
+    expect:
+      format: sql
+      rows: |
+        select 'a' as baseline, 'cost_usd' as metric, 5 as unmeasured_tasks, null::double as worst_loss
+        union all select 'b', 'cost_usd', 0, 2
+        union all select arm, metric, 0, null
         from unnest(['a', 'b']) as arms (arm), unnest(['score', 'completion', 'input_tokens', 'wall_seconds']) as metrics (metric)

@@ -1,6 +1,6 @@
 models:
   - name: int_contrasts
-    description: One row per pair of arms, in one order only.
+    description: One row per pair of arms, in one order only. Past `max_paired_designs` arms, each is paired with their leader alone.
     data_tests:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [contrast_id]}
@@ -21,3 +21,21 @@ unit_tests:
         design,false
         factor,true
         factor,true
+
+  - name: many_designs_are_compared_with_their_leader
+    description: The design that scores highest ran too few of the tasks to lead.
+    model: int_contrasts
+    overrides: {vars: {max_paired_designs: 3}}
+    given:
+      - input: ref('int_task_runs')
+        format: sql
+        rows: |
+          select 'w' as workload, 'e' as experiment, design, task::varchar as task_id, score
+          from (values ('a', 4, 0.5), ('b', 4, 0.8), ('c', 4, 0.6), ('d', 1, 1)) as designs (design, tasks, score), range(tasks) as tasks (task)
+    expect:
+      format: csv
+      rows: |
+        baseline,level
+        b,a
+        b,c
+        b,d

@@ -1,4 +1,4 @@
--- One row per contrast and metric, saying whether chance alone would rarely give a total as large.
+-- One row per contrast and metric, with how often chance alone would give a total as large.
 -- Between equal designs each task's difference is as likely to have had the other sign, so trying other signs is
 -- an exact test at any number of tasks, which Student's t is not when a few flipped tasks are all there is.
 {{ config(materialized='table') }}
@@ -31,26 +31,42 @@ totals as (
     group by contrast_id, metric
 ),
 
+doubtful as (
+    -- Elsewhere the bound below settles it. Every list is padded to the longest, so that one set of signs serves all.
+    select contrast_id, metric, total, len(totals) as buckets, list_resize(totals, max(len(totals)) over (), 0) as padded
+    from totals
+    where z between 1.5 and 4
+),
+
 signs as (
-    -- Every pattern of the first twelve signs appears once, so up to twelve tasks nothing is left to the seed.
+    -- Every pattern of the first twelve signs appears once, so up to twelve tasks nothing is left to chance.
+    -- The others are the bits of an MD5 digest.
     select
-        [
-            1.0 - 2 * if(
-                bucket < 12, (draw >> bucket) & 1, (hash(draw * 128 + bucket) % 2)::bigint
-            ) for bucket in range(128)
-        ]::double[] as signs
-    from range(4096) as numbers (draw)
-    where exists (from totals where z between 1 and 2.717)
+        unhex(md5(draw::varchar))::bit as coins,
+        [1 - 2 * if(bucket < 12, (draw >> bucket) & 1, get_bit(coins, bucket::integer)) for bucket in range(longest)]
+            ::double[] as signs
+    from range(4096) as numbers (draw), (select max(buckets) as longest from doubtful)
 ),
 
 tried as (
-    -- Beyond 2.717, Hoeffding's inequality already puts the chance under 5%. Below 1 there is nothing to test.
-    select contrast_id, metric, {{ rate('abs(list_dot_product(padded, signs)) >= abs(total) * (1 - 1e-9)') }} as chance
-    from (select *, list_resize(totals, 128, 0) as padded from totals where z between 1 and 2.717), signs
-    group by contrast_id, metric
+    select
+        contrast_id,
+        metric,
+        -- Where the patterns are a sample, the observed one counts among them.
+        (buckets > 12)::integer as observed,
+        (observed + count(*) filter (abs(list_dot_product(padded, signs)) >= abs(total) * (1 - 1e-9)))
+            / (observed + count(*)) as chance
+    from doubtful, signs
+    group by contrast_id, metric, buckets
 )
 
-select contrast_id, metric, if(z > 2.717 or chance <= 0.05, sign(total), 0)::integer as direction
+select
+    contrast_id,
+    metric,
+    sign(total)::integer as direction,
+    -- A sum of random signs has at most 3.18 times the normal tail (Bentkus and Dzindzalieva), which reaches
+    -- smaller chances than 4,096 patterns can.
+    least(1, chance, 3.18 * {{ normal_tails('z') }}) as p_value
 from totals
 left join tried using (contrast_id, metric)
 order by contrast_id, metric

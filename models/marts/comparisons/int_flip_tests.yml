@@ -1,6 +1,6 @@
 models:
   - name: int_flip_tests
-    description: One row per contrast and metric, saying whether chance alone would rarely give a total as large.
+    description: One row per contrast and metric, with how often chance alone would give a total as large.
     data_tests:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [contrast_id, metric]}
@@ -18,6 +18,6 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        contrast_id,direction
-        5,0
-        6,-1
+        contrast_id,direction,p_value
+        5,-1,0.0625
+        6,-1,0.03125

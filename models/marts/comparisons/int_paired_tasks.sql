@@ -17,11 +17,23 @@ with cells as (
         list(wall_seconds) filter (wall_seconds is not null and kind != 'class') as latencies
     from {{ ref('int_arms') }}
     group by workload, experiment, kind, subject, arm, task_id, cell
+),
+
+baselines as materialized (
+    -- Contrasts are joined first, or each task would pair every design with every other.
+    select cells.*, contrast_id, level as other_arm
+    from cells
+    inner join {{ ref('int_contrasts') }} using (workload, experiment, kind, subject)
+    where arm = baseline
 )
 
 select
-    contrasts.contrast_id,
+    contrast_id,
     task_id,
+    {%- for metric in metrics %}
+    -- 1 if only the baseline has the figure, and -1 if only the level has.
+    sign(count(baseline.{{ metric }})) - sign(count(level.{{ metric }})) as unmeasured_{{ metric }},
+    {%- endfor %}
     {%- for side in ['baseline', 'level'] %}
     {%- for metric in metrics %}
     {{ mean(side ~ '.' ~ metric) }} filter (
@@ -32,9 +44,8 @@ select
         list({{ side }}.latencies) filter (baseline.latencies is not null and level.latencies is not null)
     )) as {{ side }}_latencies{{ ',' if not loop.last }}
     {%- endfor %}
-from cells as baseline
+from baselines as baseline
 inner join cells as level using (workload, experiment, kind, subject, task_id, cell)
-inner join {{ ref('int_contrasts') }} as contrasts using (workload, experiment, kind, subject)
-where contrasts.baseline = baseline.arm and contrasts.level = level.arm
-group by contrasts.contrast_id, task_id
-order by contrasts.contrast_id, task_id
+where baseline.other_arm = level.arm
+group by contrast_id, task_id
+order by contrast_id, task_id

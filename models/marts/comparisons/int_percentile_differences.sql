@@ -39,16 +39,27 @@ samples as (
     group by contrast_id
 ),
 
+randoms as (
+    -- From MD5, which is the same everywhere. DuckDB's own hash() and random() may change with its version.
+    select draw, [('0x' || left(md5(draw || ':' || place), 12))::bigint for place in range(most)] as randoms
+    from range({{ var('bootstrap_draws') }}) as numbers (draw), (select max(drawn) as most from samples)
+),
+
+picks as (
+    select
+        tasks,
+        width,
+        [randoms[place // width + 1] % tasks * width + place % width + 1 for place in range(drawn * width)] as picks
+    from randoms, (select distinct tasks, width, drawn from samples where tasks > 1)
+),
+
 draws as (
     select
         contrast_id,
-        [
-            (hash(draw * 1000003 + place // width) % tasks::ubigint)::bigint * width + place % width + 1
-            for place in range(drawn * width)
-        ] as picks,
         list_aggregate(list_select(baseline, picks), 'quantile_disc', {{ fractions }}) as before,
         list_aggregate(list_select(level, picks), 'quantile_disc', {{ fractions }}) as after
-    from samples, range({{ var('bootstrap_draws') }}) as numbers (draw)
+    from picks
+    inner join samples using (tasks, width)
 ),
 
 spreads as (
@@ -59,28 +70,43 @@ spreads as (
 
 observed as (
     select
-        contrast_id,
-        tasks,
-        sqrt(drawn / tasks) as scale,
+        *,
         unnest({{ places }}) as place,
         unnest({{ fractions }}) as fraction,
         unnest(list_aggregate(baseline, 'quantile_disc', {{ fractions }})) as baseline_value,
         unnest(list_aggregate(level, 'quantile_disc', {{ fractions }})) as level_value,
         unnest(list_aggregate(baseline || level, 'quantile_disc', {{ fractions }})) as pooled_value
     from samples
+),
+
+ranked as (
+    -- The bootstrap is too narrow for a gate when few runs lie beyond the percentile. Limits by rank never are.
+    select
+        *,
+        {%- for side in ['baseline', 'level'] %}
+        list_sort({{ side }})[{{ limit_rank('tasks', 'fraction', 1) }} * width] - {{ side }}_value as {{ side }}_above,
+        {{ side }}_value - list_sort({{ side }})[({{ limit_rank('tasks', 'fraction', -1) }} - 1) * width + 1]
+            as {{ side }}_below,
+        {%- endfor %}
+        -- Where the same tasks are slow in both arms, the two percentiles err together. One such task may be chance.
+        len([run for run in list_zip(baseline, level) if run[1] > baseline_value and run[2] > level_value]) / width - 1
+            as slow_in_both,
+        greatest(0, (slow_in_both / tasks - (1 - fraction) ** 2) / (fraction * (1 - fraction))) as correlation
+    from observed
 )
 
 select
     contrast_id,
     {{ percentiles | map(attribute='metric') | list | literal }}[place] as metric,
-    fraction,
     tasks,
     baseline_value,
     level_value,
     pooled_value,
     level_value - baseline_value as difference,
-    if(tasks > 1, difference + scale * (bounds[1] - difference), null) as ci_low,
-    if(tasks > 1, difference + scale * (bounds[2] - difference), null) as ci_high
-from observed
-inner join spreads using (contrast_id, place)
+    difference + sqrt(drawn / tasks) * (bounds[1] - difference) as ci_low,
+    difference + sqrt(drawn / tasks) * (bounds[2] - difference) as ci_high,
+    difference + {{ joint_margin('level_above', 'baseline_below', 'correlation') }} as largest_rise,
+    -difference + {{ joint_margin('baseline_above', 'level_below', 'correlation') }} as largest_fall
+from ranked
+left join spreads using (contrast_id, place)
 order by contrast_id, metric

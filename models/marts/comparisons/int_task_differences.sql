@@ -13,7 +13,8 @@ figures as (
         task_id,
         '{{ metric }}' as metric,
         baseline_{{ metric }} as baseline_value,
-        level_{{ metric }} as level_value
+        level_{{ metric }} as level_value,
+        unmeasured_{{ metric }} as unmeasured
     from tasks
     union all
     {%- endfor %}
@@ -22,13 +23,14 @@ figures as (
         task_id,
         metric,
         list_avg([sign(latency - pooled_value) for latency in baseline_latencies]),
-        list_avg([sign(latency - pooled_value) for latency in level_latencies])
+        list_avg([sign(latency - pooled_value) for latency in level_latencies]),
+        0
     from tasks
     inner join (
         select contrast_id, metric, pooled_value from {{ ref('int_percentile_differences') }}
     ) using (contrast_id)
 )
 
-select contrast_id, task_id, metric, baseline_value, level_value, round(level_value - baseline_value, 12) as difference
+select *, round(level_value - baseline_value, 12) as difference
 from figures
-where difference is not null
+where difference is not null or unmeasured != 0

@@ -1,0 +1,92 @@
+-- One row per pair of levels (in one order only), side and day on which that side's runs count, with their weight.
+{{ config(materialized='table') }}
+{%- set place = 'workload, experiment, dimension' %}
+{%- set adjacent_days = 7 %}
+
+with days as (
+    select {{ place }}, level, started_at::date as day, count(*) as runs, min(started_at) as began_at
+    from (select workload, experiment, started_at, {{ unpaired_levels() }} from {{ ref('windowed_runs') }})
+    where level is not null and started_at is not null
+    group by all
+),
+
+levels as (
+    select
+        {{ place }},
+        level,
+        sum(runs) as runs,
+        min(day) as first_day,
+        max(day) as last_day,
+        count(*) over (partition by {{ place }}) > {{ var('max_unpaired_levels') }} as is_crowded,
+        -- The data may start while a canary is under way, and then only version numbers tell which is older.
+        if(regexp_full_match(level, 'v?\d{1,9}(\.\d{1,9})*'), string_split(ltrim(level, 'v'), '.'), null)::integer[] as version,
+        first(level) over (partition by {{ place }} order by min(day), version, min(began_at), level) as oldest
+    from days
+    group by {{ place }}, level
+),
+
+busiest as (
+    select {{ place }}, day, first(level order by runs desc, level) as busiest from days group by all
+),
+
+successors as (
+    select levels.*, coalesce(busiest, oldest) as predecessor
+    from levels
+    asof left join busiest
+        on levels.workload = busiest.workload and levels.experiment = busiest.experiment
+            and levels.dimension = busiest.dimension and levels.first_day > busiest.day
+),
+
+pairs as (
+    select {{ place }}, predecessor as baseline, level, true as is_successor
+    from successors
+    where level != predecessor and (runs >= 10 or not is_crowded)
+    union all
+    select {{ place }}, one.level, other.level, false
+    from (from successors where not is_crowded) as one
+    inner join successors as other using ({{ place }})
+    where one.level < other.level and one.predecessor != other.level and other.predecessor != one.level
+),
+
+sides as (
+    select
+        *,
+        unnest(['baseline', 'level']) as side,
+        unnest([baseline, level]) as own,
+        unnest([level, baseline]) as other
+    from (select row_number() over (order by {{ place }}, baseline, level) as pair_id, * from pairs)
+),
+
+candidates as (
+    select
+        sides.*,
+        day,
+        days.runs,
+        sum(days.runs) over (partition by pair_id, day) - days.runs as other_runs,
+        greatest(0, first_day - day, day - last_day) as days_from_other
+    from sides
+    inner join days using ({{ place }})
+    inner join levels using ({{ place }})
+    where days.level = own and levels.level = other
+)
+
+select
+    pair_id,
+    {{ place }},
+    baseline,
+    level,
+    is_successor,
+    bool_or(other_runs > 0) over (partition by pair_id) as is_same_days,
+    side,
+    own,
+    day,
+    runs,
+    -- Each day weighs the same on both sides, so a canary that grows on a bad day is not blamed for the day.
+    -- Whole numbers add up the same in any order.
+    if(is_same_days, ceil(1e9 * other_runs / (runs + other_runs)), 1)::bigint as weight
+from candidates
+qualify case
+    when is_same_days then other_runs > 0
+    else row_number() over (partition by pair_id, side order by days_from_other, day) <= {{ adjacent_days }}
+end
+order by pair_id, side, day

@@ -1,0 +1,19 @@
+-- One row per pair of levels and run that counts in their comparison.
+{{ config(materialized='view') }}
+
+select
+    pair_id,
+    side,
+    weight,
+    trace_id,
+    -- The turns of a conversation are alike, as are the trials of a task, so they are one observation.
+    coalesce(conversation_id, task_id, trace_id) as conversation,
+    task_class,
+    coalesce(outcome in ('failed', 'halted'), false) as has_failed,
+    {%- for row in seed_rows('comparison_metrics') | rejectattr('percentile') %}
+    ({{ row.run_value }})::double as {{ row.metric }},
+    {%- endfor %}
+from (select *, started_at::date as day, {{ unpaired_levels() }} from {{ ref('windowed_runs') }}) as runs
+inner join (
+    select pair_id, side, weight, workload, experiment, dimension, own as level, day from {{ ref('int_unpaired_days') }}
+) using (workload, experiment, dimension, level, day)
