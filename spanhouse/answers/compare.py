@@ -1,22 +1,19 @@
-"""`spanhouse compare`: gathers what the marts say of two designs, and what should temper it."""
+"""`spanhouse compare`: gathers what the marts say of two designs or releases."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
+from spanhouse.answers.arms import UNKNOWNS, Arms, Record, caching_gap, undecided_intervals, unknown_runs
 from spanhouse.answers.metrics import comparison_metrics
 from spanhouse.answers.tables import open_tables
-from spanhouse.db.connections import Connection, records, run
+from spanhouse.db.connections import Connection, run
 from spanhouse.db.quoting import quote
 from spanhouse.errors import WarehouseError, did_you_mean
-from spanhouse.wording import Number, percent, whole
+from spanhouse.slicing import WHOLE, Slice
+from spanhouse.store.reading import narrowed, open_views
+from spanhouse.store.sliced_views import PartsAsExperiments
+from spanhouse.wording import Number
 
-# Hit rates further apart than this move cost enough to be mistaken for an effect of the design.
-CACHE_GAP = 0.1
-# A hit rate above this shows that a design uses the cache.
-CACHE_IN_USE = 0.01
-UNKNOWNS = {"unscored_share": "unscored", "unpriced_share": "unpriced", "missing_usage_share": "missing some usage"}
 # The figures of design_summary that are never paired by task: each one's label, unit and column.
 SUMMARY_FIGURES = (
     ("Runs", "runs", "runs"),
@@ -27,18 +24,23 @@ SUMMARY_FIGURES = (
     ("Input tokens, p99", "tokens", "input_tokens_p99"),
     ("Silent failures", "runs", "silent_failures"),
 )
-DESIGN = "workload experiment design"
-PAIRED = f"{DESIGN} baseline metric tasks baseline_value design_value difference ci_low ci_high verdict"
-READS = {
-    "design_summary": f"{DESIGN} runs cache_hit_rate {' '.join(UNKNOWNS)}",
-    "design_comparisons": f"{PAIRED} worst_loss",
-    "class_comparisons": f"{PAIRED} task_class",
-    "failure_composition": f"{DESIGN} failure_class runs",
-    "windowed_runs": f"{DESIGN} trace_id task_id factors",
+PLACE = "workload experiment"
+COMPARED = f"{PLACE} baseline metric baseline_value difference ci_low ci_high verdict"
+RELEASE_READS = {
+    "unpaired_comparisons": (
+        f"{COMPARED} dimension level level_value runs baseline_runs basis first_day last_day caveat "
+        "conversations conversations_needed worst_loss"
+    ),
+    "windowed_runs": f"{PLACE} design release environment trace_id task_id factors",
     "llm_calls": "trace_id model is_error",
 }
-
-Record = dict[str, Any]
+DESIGN_READS = RELEASE_READS | {
+    "design_summary": f"{PLACE} design runs cache_hit_rate {' '.join(UNKNOWNS)}",
+    "design_comparisons": f"{COMPARED} design design_value tasks tasks_needed unmeasured_tasks worst_loss",
+    "class_comparisons": f"{COMPARED} design design_value tasks task_class",
+    "failure_composition": f"{PLACE} design failure_class runs",
+}
+READS = {"design": DESIGN_READS, "release": RELEASE_READS}
 
 
 @dataclass(frozen=True)
@@ -53,14 +55,19 @@ class Figure:
 class Comparison:
     workload: str
     experiment: str
+    # What `baseline` and `design` name: design or release.
+    dimension: str
     baseline: str
     design: str
-    # The baseline's row of design_summary, then the design's.
-    summaries: list[Record]
-    metrics: list[Record]
-    classes: list[Record]
-    failures: list[Record]
-    cautions: list[str]
+    # The baseline's row of design_summary, then the design's. Releases have none.
+    summaries: list[Record] = field(default_factory=list)
+    # Paired by task.
+    metrics: list[Record] = field(default_factory=list)
+    classes: list[Record] = field(default_factory=list)
+    # Only where no task is paired.
+    unpaired: list[Record] = field(default_factory=list)
+    failures: list[Record] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
 
     def paired_metrics(self) -> list[Record]:
         return [row for row in self.metrics if row["tasks"]]
@@ -68,6 +75,9 @@ class Comparison:
     def paired_classes(self) -> list[Record]:
         """They are all on one metric: the score or, where no task has one, completion."""
         return [row for row in self.classes if row["tasks"]]
+
+    def unpaired_metrics(self) -> list[Record]:
+        return [row for row in self.unpaired if row["conversations"]]
 
     def over_all_runs(self) -> list[Figure]:
         """The summary's own figures, then the metrics that no task pairs."""
@@ -83,97 +93,91 @@ class Comparison:
         ]
 
 
-def compare(store: Path, baseline: str, design: str, workload: str | None, experiment: str | None) -> list[Comparison]:
-    """One comparison for each experiment that ran both designs."""
+def compare(
+    store: Path, baseline: str, design: str, workload: str | None, experiment: str | None, chosen: Slice = WHOLE
+) -> list[Comparison]:
+    """One comparison for each experiment that ran both. By release, the two are releases; any other `by` splits."""
+    dimension = "release" if (chosen.by or "").lower() == "release" else "design"
+    if (chosen.by or "").lower() == dimension:
+        chosen = replace(chosen, by=None)
     if baseline == design:
-        raise WarehouseError("Name two different designs.")
-    connection = open_tables(store, READS)
-    designs = [name for (name,) in run(connection, "select distinct design from design_summary")]
-    for name in (baseline, design):
-        if name not in designs:
-            raise WarehouseError(f"No run has the design '{name}'.{did_you_mean(name, designs)}")
-    both = f"design in ({quote(baseline)}, {quote(design)})"
-    shared = run(
-        connection, f"select workload, experiment from design_summary where {both} group by all having count(*) = 2"
-    )
-    chosen = [(w, e) for w, e in sorted(shared) if workload in (None, w) and experiment in (None, e)]
+        raise WarehouseError(f"Name two different {dimension}s.")
+    connection = open_tables(store, READS[dimension])
+    _check_names(connection, dimension, [baseline, design])
     if not chosen:
-        others = ", ".join(f"{w} / {e}" for w, e in sorted(shared)) or "none"
-        raise WarehouseError(f"No such experiment ran both designs. The workloads and experiments that did: {others}.")
-    return [_Pair(connection, w, e, baseline, design).gather() for w, e in chosen]
-
-
-@dataclass
-class _Pair:
-    connection: Connection
-    workload: str
-    experiment: str
-    baseline: str
-    design: str
-
-    def gather(self) -> Comparison:
-        baseline, design = quote(self.baseline), quote(self.design)
-        summaries = self.rows("design_summary", "*", f"order by design = {design}")
-        paired = f"and baseline = {baseline} and design = {design}"
-        shown = "* exclude (workload, experiment, baseline, design)"
-        by_metric = {row["metric"]: row for row in self.rows("design_comparisons", shown, paired)}
-        metrics = [by_metric[name] for name in comparison_metrics() if name in by_metric]
-        quality = "score" if "score" in by_metric and by_metric["score"]["tasks"] else "completion"
-        classes = self.rows("class_comparisons", shown, f"{paired} and metric = '{quality}' order by task_class")
-        counts = ", ".join(
-            f"coalesce(sum(runs) filter (design = {name}), 0) as {side}_runs"
-            for side, name in (("baseline", baseline), ("design", design))
-        )
-        failures = self.rows("failure_composition", f"failure_class, {counts}", "group by 1 order by sum(runs) desc, 1")
-        cautions = [*self.confounds(summaries), *self.gaps(summaries)]
-        undecided = [row for row in (*metrics, *classes) if row["verdict"] == "none measurable" and row["tasks"] > 1]
-        if any(row["ci_low"] > 0 or row["ci_high"] < 0 for row in undecided):
-            cautions.append("An interval that excludes 0 is still none measurable where too few tasks make the gap.")
-        return Comparison(
-            self.workload, self.experiment, self.baseline, self.design, summaries, metrics, classes, failures, cautions
-        )
-
-    def rows(self, table: str, columns: str, rest: str = "") -> list[Record]:
-        place = f"workload = {quote(self.workload)} and experiment = {quote(self.experiment)}"
-        both = f"design in ({quote(self.baseline)}, {quote(self.design)})"
-        return records(self.connection, f"select {columns} from {table} where {place} and {both} {rest}")
-
-    def differing(self, table: str, key: str, value: str) -> list[Record]:
-        """The keys whose sets of values are not the same in the two designs."""
-        sides = [
-            f"list_sort(list(distinct {value}) filter (design = {quote(name)}))"
-            for name in (self.baseline, self.design)
+        shared = _shared_experiments(connection, dimension, baseline, design)
+        wanted = [
+            arms for arms in shared if workload in (None, arms.workload) and experiment in (None, arms.experiment)
         ]
-        columns = f"{key} as name, {sides[0]} as before, {sides[1]} as after"
-        return self.rows(
-            table, columns, f"and {value} is not null group by 1 having before is distinct from after order by 1"
-        )
-
-    def confounds(self, summaries: list[Record]) -> Iterator[str]:
-        levels = "(select *, unnest(map_entries(factors)) as factor from windowed_runs)"
-        if len(factors := self.differing(levels, "factor.key", "factor.value")) > 1:
-            names = ", ".join(factor["name"] for factor in factors)
-            yield f"The designs differ in {len(factors)} factors ({names}), so no one of them can be credited."
-        calls = "(from llm_calls inner join windowed_runs using (trace_id))"
-        for models in self.differing(calls, "'model'", "if(is_error, null, model)"):
-            before, after = (", ".join(models[side] or ["none known"]) for side in ("before", "after"))
-            yield f"The designs call different models: {before} against {after}."
-        rates = [summary["cache_hit_rate"] or 0 for summary in summaries]
-        only_one_caches = min(rates) == 0 and max(rates) > CACHE_IN_USE
-        if only_one_caches or abs(rates[0] - rates[1]) > CACHE_GAP:
-            before, after = map(percent, rates)
-            yield f"Caching differs, which moves cost: {before} of input is cached against {after}."
-
-    def gaps(self, summaries: list[Record]) -> Iterator[str]:
-        tasks = self.rows("windowed_runs", "task_id, count(distinct design) as designs, count(*) as runs", "group by 1")
-        if unnamed := sum(task["runs"] for task in tasks if task["task_id"] is None):
-            yield f"{whole(unnamed)} runs have no run.task_id, so they are unpaired and left out of the differences."
-        if unpaired := sum(task["designs"] == 1 for task in tasks if task["task_id"] is not None):
-            yield (
-                f"{whole(unpaired)} tasks are unpaired: only one design ran them, "
-                "so they are left out of the differences."
+        if not wanted:
+            others = ", ".join(f"{arms.workload} / {arms.experiment}" for arms in shared) or "none"
+            raise WarehouseError(
+                f"No such experiment ran both {dimension}s. The workloads and experiments that did: {others}."
             )
-        for summary in summaries:
-            for column, word in UNKNOWNS.items():
-                if count := round(summary[column] * summary["runs"]):
-                    yield f"{whole(count)} of the {whole(summary['runs'])} runs of {summary['design']} are {word}."
+        comparisons = [_gather(arms) for arms in wanted]
+        if all(found.metrics or found.unpaired for found in comparisons):
+            return comparisons
+    # The marts hold neither a slice nor, among many arms, every pair. Their SQL is run again on these two alone.
+    conditions = [f"{dimension} in ({quote(baseline)}, {quote(design)})"]
+    conditions += [
+        f"{name} = {quote(value)}" for name, value in (("workload", workload), ("experiment", experiment)) if value
+    ]
+    views = narrowed(open_views(store), replace(chosen, where=(*chosen.where, *conditions)), PartsAsExperiments)
+    views.need(READS[dimension])
+    shared = _shared_experiments(views.connection, dimension, baseline, design)
+    if not shared:
+        raise WarehouseError(f"No experiment ran both {dimension}s among the runs {chosen}.")
+    return [_gather(arms) for arms in shared]
+
+
+def _check_names(connection: Connection, dimension: str, names: list[str]) -> None:
+    def known(column: str) -> list[str]:
+        return [name for (name,) in run(connection, f"select distinct {column} from windowed_runs") if name is not None]
+
+    levels = known(dimension)
+    for name in names:
+        if name not in levels:
+            hint = " To compare releases, add --by release." if name in known("release") else did_you_mean(name, levels)
+            raise WarehouseError(f"No run has the {dimension} '{name}'.{hint}")
+
+
+def _shared_experiments(connection: Connection, dimension: str, baseline: str, level: str) -> list[Arms]:
+    places = run(
+        connection,
+        f"""select workload, experiment from windowed_runs where {dimension} in ({quote(baseline)}, {quote(level)})
+        group by all having count(distinct {dimension}) = 2 order by all""",
+    )
+    return [Arms(connection, workload, experiment, dimension, baseline, level) for workload, experiment in places]
+
+
+def _gather(arms: Arms) -> Comparison:
+    found = Comparison(arms.workload, arms.experiment, arms.dimension, arms.baseline, arms.level)
+    found.cautions += arms.confounds()
+    if arms.dimension == "design":
+        _add_designs(found, arms)
+    if not found.paired_metrics():
+        rows = arms.compared("unpaired_comparisons", "level", f"and dimension = {quote(arms.dimension)}")
+        found.unpaired = _in_order(rows)
+        found.cautions[:0] = {row["caveat"] for row in rows}
+    found.cautions += undecided_intervals([*found.metrics, *found.classes, *found.unpaired])
+    return found
+
+
+def _add_designs(found: Comparison, arms: Arms) -> None:
+    found.summaries = arms.rows("design_summary", "*", f"order by design = {quote(arms.level)}")
+    found.metrics = _in_order(arms.compared("design_comparisons", "design"))
+    quality = "score" if any(row["metric"] == "score" for row in found.paired_metrics()) else "completion"
+    found.classes = arms.compared("class_comparisons", "design", f"and metric = '{quality}' order by task_class")
+    counts = ", ".join(
+        f"coalesce(sum(runs) filter (design = {quote(name)}), 0) as {side}_runs"
+        for side, name in (("baseline", arms.baseline), ("design", arms.level))
+    )
+    found.failures = arms.rows(
+        "failure_composition", f"failure_class, {counts}", "group by 1 order by sum(runs) desc, 1"
+    )
+    found.cautions += [*caching_gap(found.summaries), *arms.unpaired_tasks(), *unknown_runs(found.summaries)]
+
+
+def _in_order(rows: list[Record]) -> list[Record]:
+    by_metric = {row["metric"]: row for row in rows}
+    return [by_metric[name] for name in comparison_metrics() if name in by_metric]

@@ -3,24 +3,39 @@
 from collections.abc import Sequence
 from typing import TextIO
 
-from spanhouse.answers.compare import Comparison, Record
+from spanhouse.answers.arms import Record
+from spanhouse.answers.compare import Comparison
 from spanhouse.answers.gate import Gate
 from spanhouse.answers.metrics import find_metric
 from spanhouse.cli.rows import write_markdown, write_table
 from spanhouse.escaping import escape_markdown, printable
+from spanhouse.slicing import Slice
 from spanhouse.wording import UNKNOWN, measurement
 
 
-def write_comparisons(comparisons: Sequence[Comparison], gate: Gate | None, form: str, out: TextIO) -> None:
+def write_comparisons(
+    comparisons: Sequence[Comparison], gate: Gate | None, chosen: Slice, form: str, out: TextIO
+) -> None:
     for number, comparison in enumerate(comparisons):
         if number > 0:
             out.write("\n")
-        _write_comparison(comparison, form == "markdown", out)
+        _write_comparison(comparison, chosen, form == "markdown", out)
     if gate:
-        out.write(f"\nGate {'passed' if gate.passed else 'FAILED'}. {gate.reason}\n")
+        _write_gate(gate, out)
 
 
-def _write_comparison(found: Comparison, is_markdown: bool, out: TextIO) -> None:
+def _write_gate(gate: Gate, out: TextIO) -> None:
+    def word(passed: bool) -> str:
+        return "passed" if passed else "FAILED"
+
+    if len(gate.checks) == 1:
+        out.write(f"\nGate {word(gate.passed)}. {gate.checks[0].reason}\n")
+    else:
+        out.write(f"\nGate {word(gate.passed)}.\n")
+        out.writelines(f"- {word(check.passed)}: {check.reason}\n" for check in gate.checks)
+
+
+def _write_comparison(found: Comparison, chosen: Slice, is_markdown: bool, out: TextIO) -> None:
     escape, table = (escape_markdown, write_markdown) if is_markdown else (printable, write_table)
     arms = [found.baseline, found.design]
     paired_header = [*arms, "difference", "95% interval", "tasks", "verdict"]
@@ -28,7 +43,8 @@ def _write_comparison(found: Comparison, is_markdown: bool, out: TextIO) -> None
     def heading(title: str) -> None:
         out.write(f"\n**{title}**\n\n" if is_markdown else f"\n{title}\n")
 
-    title = escape(f"{found.design} against {found.baseline} in {found.workload} / {found.experiment}")
+    title = f"{found.design} against {found.baseline} in {found.workload} / {found.experiment}"
+    title = escape(f"{title}, {chosen}" if chosen else title)
     out.write(f"### {title}\n" if is_markdown else f"{title}\n")
     if metrics := found.paired_metrics():
         heading("Paired by task")
@@ -36,12 +52,23 @@ def _write_comparison(found: Comparison, is_markdown: bool, out: TextIO) -> None
     if classes := found.paired_classes():
         heading(f"{find_metric(classes[0]['metric']).label} by class")
         table(["class", *paired_header], [[row["task_class"], *_paired(row)] for row in classes], out)
-    heading("Over all runs")
-    overall = [
-        [figure.label, *(measurement(value, figure.unit) for value in figure.values)]
-        for figure in found.over_all_runs()
-    ]
-    table(["", *arms], overall, out)
+    if unpaired := found.unpaired_metrics():
+        heading("Unpaired: {basis}, {first_day} to {last_day}".format_map(unpaired[0]))
+        rows = [
+            [
+                find_metric(row["metric"]).label,
+                *_cells(row, "level_value", f"{row['baseline_runs']:,} and {row['runs']:,}"),
+            ]
+            for row in unpaired
+        ]
+        table(["", *arms, "difference", "95% interval", "runs", "verdict"], rows, out)
+    if found.summaries:
+        heading("Over all runs")
+        overall = [
+            [figure.label, *(measurement(value, figure.unit) for value in figure.values)]
+            for figure in found.over_all_runs()
+        ]
+        table(["", *arms], overall, out)
     if found.failures:
         heading("Failures")
         failures = [
@@ -54,10 +81,14 @@ def _write_comparison(found: Comparison, is_markdown: bool, out: TextIO) -> None
 
 
 def _paired(row: Record) -> list[object]:
+    return _cells(row, "design_value", row["tasks"])
+
+
+def _cells(row: Record, value_column: str, sample: object) -> list[object]:
     unit = find_metric(row["metric"]).unit
-    values = [measurement(row[column], unit) for column in ("baseline_value", "design_value")]
+    values = [measurement(row[column], unit) for column in ("baseline_value", value_column)]
     difference, low, high = (
         measurement(row[column], unit, is_difference=True) for column in ("difference", "ci_low", "ci_high")
     )
     interval = UNKNOWN if row["ci_low"] is None else f"{low} to {high}"
-    return [*values, difference, interval, row["tasks"], row["verdict"]]
+    return [*values, difference, interval, sample, row["verdict"]]

@@ -144,8 +144,8 @@ def test_the_list_of_disagreements(built):
     [
         ("same", "score", 0.02, True),
         ("same", "score", 0.01, False),  # 200 ties still leave room for 1.8% of tasks to fail.
-        ("new", "score", 0.12, False),  # It lost 10 points, give or take 4.2.
-        ("new", "score", 0.15, True),
+        ("new", "score", 0.12, False),  # It lost 20 tasks of 200, which leaves room for 15.0%.
+        ("new", "score", 0.16, True),
         ("few", "score", 0.05, False),
         ("same", "latency_p95", 0.1, True),
         ("same", "latency_p99", 0.1, False),
@@ -175,7 +175,7 @@ def test_compare_lays_out_differences_classes_and_failures(built, demo):
             "few",
             ["different models: test-model against gpt-4o", "Caching differs", "188 tasks are unpaired", "1 of the 12"],
         ),
-        ("before", "after", ["200 runs have no run.task_id"]),
+        ("before", "after", ["adjacent periods", "200 runs have no run.task_id"]),
     ],
 )
 def test_compare_says_what_should_temper_it(built, baseline, design, cautions):

@@ -1,0 +1,101 @@
+"""The two designs or releases that are compared in one experiment, and what should temper their comparison."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from spanhouse.db.connections import Connection, records
+from spanhouse.db.quoting import quote
+from spanhouse.wording import percent, whole
+
+# Hit rates further apart than this move cost enough to be mistaken for an effect of the design.
+CACHE_GAP = 0.1
+# A hit rate above this shows that a design uses the cache.
+CACHE_IN_USE = 0.01
+UNKNOWNS = {"unscored_share": "unscored", "unpriced_share": "unpriced", "missing_usage_share": "missing some usage"}
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Arms:
+    connection: Connection
+    workload: str
+    experiment: str
+    # The column of runs that names them: design or release.
+    dimension: str
+    baseline: str
+    level: str
+
+    def rows(self, table: str, columns: str, rest: str = "") -> list[Record]:
+        """From a table with rows for each arm."""
+        both = f"{self.dimension} in ({quote(self.baseline)}, {quote(self.level)})"
+        return records(self.connection, f"select {columns} from {table} where {self._place()} and {both} {rest}")
+
+    def compared(self, mart: str, level_column: str, rest: str = "") -> list[Record]:
+        """From a mart with rows for each pair."""
+        columns = f"* exclude (workload, experiment, baseline, {level_column})"
+        pair = f"baseline = {quote(self.baseline)} and {level_column} = {quote(self.level)}"
+        return records(self.connection, f"select {columns} from {mart} where {self._place()} and {pair} {rest}")
+
+    def confounds(self) -> Iterator[str]:
+        arms = f"The {self.dimension}s"
+        levels = "(select *, unnest(map_entries(factors)) as factor from windowed_runs)"
+        if len(factors := self._differing(levels, "factor.key", "factor.value")) > 1:
+            names = ", ".join(factor["name"] for factor in factors)
+            yield f"{arms} differ in {len(factors)} factors ({names}), so no one of them can be credited."
+        calls = "(from llm_calls inner join windowed_runs using (trace_id))"
+        for models in self._differing(calls, "'model'", "if(is_error, null, model)"):
+            yield f"{arms} call different models: {_against(models)}."
+        for environments in self._differing("windowed_runs", "'environment'", "environment"):
+            yield f"{arms} ran in different environments: {_against(environments)}."
+
+    def unpaired_tasks(self) -> Iterator[str]:
+        tasks = self.rows("windowed_runs", "task_id, count(distinct design) as designs, count(*) as runs", "group by 1")
+        if unnamed := sum(task["runs"] for task in tasks if task["task_id"] is None):
+            yield f"{whole(unnamed)} runs have no run.task_id, so they cannot be paired."
+        if unpaired := sum(task["designs"] == 1 for task in tasks if task["task_id"] is not None):
+            yield (
+                f"{whole(unpaired)} tasks are unpaired: only one design ran them, "
+                "so they are left out of the differences."
+            )
+
+    def _place(self) -> str:
+        return f"workload = {quote(self.workload)} and experiment = {quote(self.experiment)}"
+
+    def _differing(self, table: str, key: str, value: str) -> list[Record]:
+        """The keys whose sets of values are not the same in the two arms."""
+        before, after = (
+            f"list_sort(list(distinct {value}) filter ({self.dimension} = {quote(name)}))"
+            for name in (self.baseline, self.level)
+        )
+        return self.rows(
+            table,
+            f"{key} as name, {before} as before, {after} as after",
+            f"and {value} is not null group by 1 having before is distinct from after order by 1",
+        )
+
+
+def caching_gap(summaries: list[Record]) -> Iterator[str]:
+    rates = [summary["cache_hit_rate"] or 0 for summary in summaries]
+    only_one_caches = min(rates) == 0 and max(rates) > CACHE_IN_USE
+    if only_one_caches or abs(rates[0] - rates[1]) > CACHE_GAP:
+        before, after = map(percent, rates)
+        yield f"Caching differs, which moves cost: {before} of input is cached against {after}."
+
+
+def unknown_runs(summaries: list[Record]) -> Iterator[str]:
+    for summary in summaries:
+        for column, word in UNKNOWNS.items():
+            if count := round(summary[column] * summary["runs"]):
+                yield f"{whole(count)} of the {whole(summary['runs'])} runs of {summary['design']} are {word}."
+
+
+def undecided_intervals(rows: list[Record]) -> Iterator[str]:
+    undecided = [row for row in rows if row["verdict"] == "none measurable" and row["ci_low"] is not None]
+    if any(row["ci_low"] > 0 or row["ci_high"] < 0 for row in undecided):
+        yield "An interval that excludes 0 is still none measurable where too small a sample makes the gap."
+
+
+def _against(sets: Record) -> str:
+    return " against ".join(", ".join(sets[side] or ["none known"]) for side in ("before", "after"))
