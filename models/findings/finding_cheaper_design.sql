@@ -6,6 +6,12 @@ with scores as (
     select workload, experiment, baseline, design, 100 * worst_loss as loss_points
     from {{ ref('design_comparisons') }}
     where metric = 'score' and verdict != 'worse' and worst_loss <= {{ var('finding_tolerated_loss') }}
+),
+
+savings as (
+    select *, level as design from {{ ref('int_sound_differences') }}
+    where kind = 'design' and metric = 'cost_usd' and verdict = 'better'
+        and -difference >= {{ var('finding_saving_share') }} * baseline_value
 )
 
 select
@@ -16,26 +22,29 @@ select
     difference as figure,
     ci_low,
     ci_high,
-    -difference * tasks as cost_usd,
+    -difference * runs as cost_usd,
+    baseline as paid_by,
+    example_trace_ids,
     format(
         '{} costs {} less than {}, and scores {}',
         {{ say_name('design') }}, {{ say_percent('-difference / baseline_value') }}, {{ say_name('baseline') }},
         if(loss_points > 0, 'at worst ' || {{ say_number('loss_points') }} || ' points lower', 'no lower')
     ) as headline,
     format(
-        '95% interval {} to {} saved per 1,000 runs, on {:,} paired tasks; the score has a 95% bound too. Not adjusted for other pairs.',
+        '95% interval {} to {} saved per 1,000 runs, on {:,} paired tasks; the score has a 95% bound too.',
         {{ say_usd('-1000 * ci_high') }}, {{ say_usd('-1000 * ci_low') }}, tasks
-    ) as uncertainty,
-    'Prefer the cheaper design, if its latency will do.' as advice,
+    ) || {{ say_allowed_for('comparisons') }} as uncertainty,
+    format('Replace {} with {}, if its latency will do.', {{ say_name('baseline') }}, {{ say_name('design') }}) as advice,
     'differences' as chart,
     {{ finding_query(
-        'design_comparisons',
-        'metric, tasks, baseline_value, difference, ci_low, ci_high, worst_loss',
-        'design = $design and baseline = $baseline'
+        'design_comparisons\ninner join (select workload, experiment, design as baseline, runs from design_summary) '
+            ~ 'using (workload, experiment, baseline)',
+        'difference as figure, -difference * runs as cost_usd, runs, tasks, baseline_value, ci_low, ci_high, p_value',
+        "design = $design and baseline = $baseline and metric = 'cost_usd'"
     ) }} as query
-from {{ ref('design_comparisons') }}
+from savings
 inner join scores using (workload, experiment, baseline, design)
-where metric = 'cost_usd' and verdict = 'better'
-    and tasks >= {{ var('finding_min_tasks') }}
-    and -difference >= {{ var('finding_saving_share') }} * baseline_value
+left join (
+    select workload, experiment, design as baseline, runs from {{ ref('design_summary') }}
+) using (workload, experiment, baseline)
 qualify row_number() over (partition by workload, experiment, baseline order by difference, design) = 1

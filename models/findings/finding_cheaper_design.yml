@@ -5,36 +5,29 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, baseline]}
     columns:
-      - {name: workload, description: The job being done.}
-      - {name: experiment, description: "The evaluation, or production."}
-      - {name: design, description: The cheaper design that saves most.}
-      - {name: baseline, description: The dearer design.}
-      - {name: figure, description: The difference in USD per run.}
-      - {name: ci_low, description: The low end of the figure's 95% interval.}
-      - {name: ci_high, description: The high end of the figure's 95% interval.}
-      - {name: cost_usd, description: The saving on one run of each paired task.}
-      - {name: headline, description: "The finding, as one sentence."}
-      - {name: uncertainty, description: "How sure it is, and from how much."}
-      - {name: advice, description: What to change.}
-      - {name: chart, description: The panel of the report that shows it.}
-      - {name: query, description: "SQL for the rows behind it, with $placeholders for its names."}
+      - {name: design, description: "The cheaper design that saves most."}
+      - {name: baseline, description: "The dearer design."}
+      - {name: figure, description: "The difference in USD per run."}
+      - {name: cost_usd, description: "The saving, over all the dearer design's runs."}
+      - {name: paid_by, description: "The dearer design."}
 
 unit_tests:
   - name: a_saving_needs_a_bound_on_the_loss_of_score
-    description: >
-      The second design saves more and is not measurably worse, but it could be 15 points worse.
+    description: The second design saves more and is not measurably worse, but it could be 15 points worse.
     model: finding_cheaper_design
     given:
       - input: ref('design_comparisons')
         format: csv
         rows: |
-          workload, experiment, baseline, design, metric, tasks, difference, ci_low, ci_high, verdict, baseline_value, worst_loss
-          w, e, big, small, cost_usd, 400, -0.25, -0.3, -0.2, better, 1,
-          w, e, big, small, score, 400, 0, -0.015, 0.015, none measurable, 0.9, 0.015
-          w, e, big, tiny, cost_usd, 400, -0.5, -0.6, -0.4, better, 1,
-          w, e, big, tiny, score, 20, 0, -0.15, 0.15, none measurable, 0.9, 0.15
+          workload, experiment, baseline, design, metric, tasks, difference, ci_low, ci_high, verdict, baseline_value, worst_loss, p_value
+          w, e, big, small, cost_usd, 400, -0.25, -0.3, -0.2, better, 1, , 0.0001
+          w, e, big, small, score, 400, 0, -0.015, 0.015, none measurable, 0.9, 0.015, 1
+          w, e, big, tiny, cost_usd, 400, -0.5, -0.6, -0.4, better, 1, , 0.0001
+          w, e, big, tiny, score, 20, 0, -0.15, 0.15, none measurable, 0.9, 0.15, 1
+      - input: ref('design_summary')
+        rows: [{workload: w, experiment: e, design: big, runs: 800}]
     expect:
       rows:
         - design: small
-          cost_usd: 100
+          cost_usd: 200
           headline: "`small` costs 25% less than `big`, and scores at worst 1.5 points lower"

@@ -5,35 +5,28 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, subject]}
     columns:
-      - {name: workload, description: The job being done.}
-      - {name: experiment, description: "The evaluation, or production."}
-      - {name: subject, description: The factor.}
-      - {name: baseline, description: The worse level.}
-      - {name: figure, description: The gain in score.}
-      - {name: ci_low, description: The low end of the figure's 95% interval.}
-      - {name: ci_high, description: The high end of the figure's 95% interval.}
-      - {name: risk_runs, description: "The worse level's loss, summed over the paired tasks."}
-      - {name: headline, description: "The finding, as one sentence."}
-      - {name: uncertainty, description: "How sure it is, and from how much."}
-      - {name: advice, description: What to change.}
-      - {name: chart, description: The panel of the report that shows it.}
-      - {name: query, description: "SQL for the rows behind it, with $placeholders for its names."}
+      - {name: subject, description: "The factor."}
+      - {name: baseline, description: "The worse level."}
+      - {name: figure, description: "The gain in score."}
+      - {name: risk_runs, description: "The loss, over all the worse level's runs."}
 
 unit_tests:
-  - name: a_confounded_factor_gets_no_credit
-    description: >
-      Each effect is told once, as a gain: 0.25 on each of 40 tasks is 10 runs' worth.
+  - name: an_effect_is_told_once_as_a_gain
+    description: 0.25 on each of the worse level's 80 runs is 20 runs' worth.
     model: finding_factor_effect
     given:
-      - input: ref('factor_effects')
+      - input: ref('int_sound_differences')
         format: csv
         rows: |
-          factor, baseline, level, metric, tasks, difference, ci_low, ci_high, verdict
-          prompt, short, long, score, 40, 0.25, 0.1, 0.4, better
-          prompt, long, short, score, 40, -0.25, -0.4, -0.1, worse
-          window, big, small, score, 0, , , , confounded
+          workload, experiment, kind, subject, baseline, level, metric, tasks, difference, ci_low, ci_high, verdict
+          w, e, factor, prompt, short, long, score, 40, 0.25, 0.1, 0.4, better
+          w, e, factor, prompt, long, short, score, 40, -0.25, -0.4, -0.1, worse
+      - input: ref('windowed_runs')
+        format: sql
+        rows: select 'w' as workload, 'e' as experiment, map(['prompt'], ['short']) as factors from range(80)
     expect:
       rows:
         - subject: prompt
-          risk_runs: 10
+          ci_low: 0.1
+          risk_runs: 20
           headline: "Changing `prompt` from `short` to `long` adds 25 points of score"

@@ -5,41 +5,32 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
-      - {name: workload, description: The job being done.}
-      - {name: experiment, description: "The evaluation, or production."}
-      - {name: design, description: The design that it is about.}
-      - {name: subject, description: The class on which it gains most.}
-      - {name: baseline, description: The design that it is compared with.}
-      - {name: figure, description: The gain in score on that class.}
-      - {name: ci_low, description: The low end of the figure's 95% interval.}
-      - {name: ci_high, description: The high end of the figure's 95% interval.}
-      - {name: risk_runs, description: "The baseline's loss, summed over the class's paired tasks."}
-      - {name: headline, description: "The finding, as one sentence."}
-      - {name: uncertainty, description: "How sure it is, and from how much."}
-      - {name: advice, description: What to change.}
-      - {name: chart, description: The panel of the report that shows it.}
-      - {name: query, description: "SQL for the rows behind it, with $placeholders for its names."}
+      - {name: subject, description: "The class on which it gains most."}
+      - {name: figure, description: "The gain in score on that class."}
+      - {name: risk_runs, description: "The loss, over all the baseline's runs of the class."}
+      - {name: paid_by, description: "The baseline."}
 
 unit_tests:
   - name: a_gain_that_shows_overall_is_not_hidden
-    description: >
-      Both designs gain on hard tasks, but the overall score already says so of the second.
+    description: Both designs gain on hard tasks, but the overall score already says so of the second.
     model: finding_hidden_class_gain
     given:
-      - input: ref('class_comparisons')
+      - input: ref('int_sound_differences')
         format: csv
         rows: |
-          task_class, workload, experiment, baseline, design, metric, tasks, difference, ci_low, ci_high, verdict
-          hard, w, e, loop, split, score, 20, 0.3, 0.1, 0.5, better
-          hard, w, e, loop, strong, score, 20, 0.3, 0.1, 0.5, better
+          kind, subject, workload, experiment, baseline, level, metric, tasks, difference, ci_low, ci_high, verdict
+          class, hard, w, e, loop, split, score, 20, 0.3, 0.1, 0.5, better
+          class, hard, w, e, loop, strong, score, 20, 0.3, 0.1, 0.5, better
       - input: ref('design_comparisons')
         format: csv
         rows: |
           workload, experiment, baseline, design, metric, verdict
           w, e, loop, split, score, none measurable
           w, e, loop, strong, score, better
+      - input: ref('class_scores')
+        rows: [{workload: w, experiment: e, design: loop, task_class: hard, runs: 40}]
     expect:
       rows:
         - design: split
-          risk_runs: 6
+          risk_runs: 12
           headline: "`split` scores 30 points above `loop` on class `hard`, though no gain is measurable overall"

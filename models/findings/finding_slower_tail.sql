@@ -5,6 +5,11 @@ with medians as (
     select workload, experiment, baseline, design, -difference as gain, -ci_high as gain_low, -ci_low as gain_high
     from {{ ref('design_comparisons') }}
     where metric = 'latency_p50' and verdict = 'better'
+),
+
+tails as (
+    select *, level as design from {{ ref('int_sound_differences') }}
+    where kind = 'design' and metric = 'latency_p95' and verdict = 'worse'
 )
 
 select
@@ -15,7 +20,8 @@ select
     difference as figure,
     ci_low,
     ci_high,
-    tasks / 20 as risk_runs,
+    runs / 20 as risk_runs,
+    example_trace_ids,
     format(
         '{} is {} s faster than {} at the median, and {} s slower at p95',
         {{ say_name('design') }}, {{ say_number('gain') }}, {{ say_name('baseline') }}, {{ say_number('difference') }}
@@ -27,15 +33,18 @@ select
         {{ say_number('ci_low') }},
         {{ say_number('ci_high') }},
         tasks
-    ) as uncertainty,
-    'Choose by the percentile that you have promised.' as advice,
+    ) || {{ say_allowed_for('comparisons') }} as uncertainty,
+    format(
+        'Choose {} if you have promised a p95. Otherwise keep {}, and open the examples to see what holds them up.',
+        {{ say_name('baseline') }}, {{ say_name('design') }}
+    ) as advice,
     'differences' as chart,
     {{ finding_query(
-        'design_comparisons',
-        'metric, tasks, difference, ci_low, ci_high, verdict',
-        'design = $design and baseline = $baseline'
+        'design_comparisons inner join design_summary using (workload, experiment, design)',
+        'difference as figure, runs / 20 as risk_runs, runs, tasks, baseline_value, ci_low, ci_high, p_value',
+        "design = $design and baseline = $baseline and metric = 'latency_p95'"
     ) }} as query
-from {{ ref('design_comparisons') }}
+from tails
 inner join medians using (workload, experiment, baseline, design)
-where metric = 'latency_p95' and verdict = 'worse' and tasks >= {{ var('finding_min_tasks') }}
+left join (select workload, experiment, design, runs from {{ ref('design_summary') }}) using (workload, experiment, design)
 qualify row_number() over (partition by workload, experiment, design order by difference desc, baseline) = 1

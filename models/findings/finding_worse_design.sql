@@ -1,10 +1,12 @@
 -- One row per design that is measurably worse than another on the same tasks, against the one that beats it most.
 {{ config(materialized='ephemeral') }}
 
-with pairs as (
-    select *, count(*) over (partition by workload, experiment, metric) // 2 as pairs
-    from {{ ref('design_comparisons') }}
-    where metric in ('score', 'completion') and tasks > 0
+with losses as (
+    select *, level as design from {{ ref('int_sound_differences') }}
+    where kind = 'design' and metric in ('score', 'completion') and verdict = 'worse'
+    qualify row_number() over (
+        partition by workload, experiment, level order by metric != 'score', difference, baseline
+    ) = 1
 )
 
 select
@@ -15,22 +17,22 @@ select
     difference as figure,
     ci_low,
     ci_high,
-    -difference * tasks as risk_runs,
+    -difference * runs as risk_runs,
+    example_trace_ids,
     format(
         if(metric = 'score', '{} scores {} points below {}', '{} has a completion rate {} points below {}'),
         {{ say_name('design') }}, {{ say_number('-100 * difference') }}, {{ say_name('baseline') }}
     ) as headline,
-    {{ say_score_interval('-ci_high', '-ci_low', 'tasks') }}
-        || if(pairs > 1, format(' Not adjusted for the {:,} pairs compared.', pairs), '') as uncertainty,
-    'Prefer the other design, unless this one buys something else.' as advice,
+    {{ say_score_interval('-ci_high', '-ci_low', 'tasks') }} || {{ say_allowed_for('comparisons') }} as uncertainty,
+    format(
+        'Prefer {}, unless {} buys something else. The examples are the runs that it lost by most.',
+        {{ say_name('baseline') }}, {{ say_name('design') }}
+    ) as advice,
     'differences' as chart,
-    {{ finding_query(
-        'design_comparisons',
-        'metric, tasks, difference, ci_low, ci_high, verdict',
-        'design = $design and baseline = $baseline'
-    ) }} as query
-from pairs
-where verdict = 'worse' and tasks >= {{ var('finding_min_tasks') }}
-qualify row_number() over (
-    partition by workload, experiment, design order by metric != 'score', difference, baseline
-) = 1
+    replace({{ finding_query(
+        'design_comparisons inner join design_summary using (workload, experiment, design)',
+        'difference as figure, -difference * runs as risk_runs, metric, runs, tasks, ci_low, ci_high, p_value',
+        'design = $design and baseline = $baseline and metric = $metric'
+    ) }}, '$metric', {{ as_sql_literal('metric') }}) as query
+from losses
+left join (select workload, experiment, design, runs from {{ ref('design_summary') }}) using (workload, experiment, design)

@@ -8,7 +8,7 @@ vars:
     type: integer
     default: 10
     min: 2
-    description: The fewest paired tasks from which a finding that compares is drawn.
+    description: The fewest paired tasks, or conversations of each release, from which a finding that compares is drawn.
   - name: finding_min_count
     type: integer
     default: 5
@@ -68,8 +68,12 @@ vars:
     default: 0.1
     max: 1
     description: The share of a design's cost that another must save to make a finding.
+  - name: finding_release_rise
+    type: number
+    default: 0.2
+    description: The rise in a release's failures, cost or latency, as a share of the one before, that makes a finding.
   - name: finding_tolerated_loss
     type: number
     default: 0.02
     max: 1
-    description: The loss of score that a cheaper design's interval must rule out.
+    description: The loss of score that a cheaper design's interval must rule out, and that always matters in a release.

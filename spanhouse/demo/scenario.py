@@ -1,4 +1,4 @@
-"""The demo's project: four workloads in production, two experiments, and labels that came later."""
+"""The demo's project: four workloads in production, three experiments, and labels that came later."""
 
 import csv
 from collections.abc import Callable, Iterator
@@ -71,6 +71,7 @@ def write_project(folder: Path, now_seconds: float, seed: int = 1) -> None:
         "payables": ("payables", _payables(rng, now_seconds, labels)),
         "chat": ("chat", chat.traffic(rng, now_seconds)),
         "research": ("research", research.traffic(rng, now_seconds)),
+        "support-specialists": ("support", _specialists(rng, now_seconds - 3 * DAY)),
     }
     for name in ("exports", "seeds"):
         (folder / name).mkdir(parents=True)
@@ -112,6 +113,17 @@ def _prompt_grid(rng: Random, start: float) -> Iterator[Trace]:
         agent = partial(agents.loop, tools=agents.TOOLS[: 3 if tools == "all" else 2])
         facts = {"design": f"{wording}+{tools}", "factor.wording": wording, "factor.tools": tools, "task_id": task}
         support_run(trace, ticket, agent, 0.9 if wording == "new" else 0.6, experiment="prompt-grid", **facts)
+        yield trace
+
+
+def _specialists(rng: Random, start: float) -> Iterator[Trace]:
+    """Each design is good at one class of ticket, so the two are level overall."""
+    topics = ("billing", "orders")
+    tickets = [agents.new_ticket(rng) for _ in range(32)]
+    for (task, ticket), expertise in product(enumerate(tickets), topics):
+        trace, topic = Trace(rng, start + 60 * task), topics[task % 2]
+        facts = {"design": f"{expertise}-expert", "class": topic, "task_id": task}
+        support_run(trace, ticket, agents.loop, 0.95 if topic == expertise else 0.2, experiment="specialists", **facts)
         yield trace
 
 

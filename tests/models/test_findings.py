@@ -69,6 +69,7 @@ def test_every_query_returns_the_figure_and_stake_of_its_finding(demo):
                     assert float(row[column]) == pytest.approx(finding[column]), (finding["kind"], column)
 
 
+BASELINE_RUNS = "from runs where experiment = run.experiment and task_id = run.task_id and design = baseline"
 # What must be true of a run, by the public tables, for it to show a finding.
 SHOWS = {
     "cache_misses": "select count(distinct text) > 1 from messages inner join runs using (trace_id) "
@@ -87,6 +88,13 @@ SHOWS = {
     "resent_input": "select run.cross_stage_input_tokens > 0",
     "restating_stage": "select bool_or(stage = subject) from llm_calls where {own}",
     "silent_failures": "select run.outcome = 'completed' and not run.succeeded",
+    "worse_design": f"select run.score < avg(score) {BASELINE_RUNS}",
+    "hidden_class_gain": f"select run.score > avg(score) and run.task_class = subject {BASELINE_RUNS}",
+    "cheaper_design": f"select run.cost_usd < avg(cost_usd) {BASELINE_RUNS}",
+    "slower_tail": "select run.wall_seconds > latency_p95 from design_summary "
+    "where experiment = run.experiment and design = baseline",
+    "factor_effect": "select run.factors[subject] = baseline and run.score = 0",
+    "worse_release": "select run.release = subject and run.outcome = 'failed'",
 }
 
 
@@ -96,9 +104,11 @@ def test_examples_are_runs_that_show_the_finding(demo, kind):
         demo,
         f"""select
             ({SHOWS[kind].format(own="trace_id = run.trace_id")}) as shows,
-            (run.workload, run.experiment, run.design) = place as is_in_place
+            (run.workload, run.experiment, if(place[3] is null, null, run.design)) = place as is_in_place
         from (
-            select (workload, experiment, design) as place, subject, headline, unnest(example_trace_ids) as trace_id
+            select
+                (workload, experiment, design) as place, subject, baseline, headline,
+                unnest(example_trace_ids) as trace_id
             from findings where kind = '{kind}'
         )
         left join runs as run using (trace_id)""",

@@ -1,0 +1,41 @@
+models:
+  - name: finding_worse_release
+    description: One row per release of production that is measurably and materially worse than the one before it.
+    data_tests:
+      - unique_combination_of_columns:
+          arguments: {combination_of_columns: [workload, experiment, subject]}
+    columns:
+      - {name: subject, description: "The release."}
+      - {name: baseline, description: "The release before it."}
+      - {name: figure, description: "The difference in the first of completion, score, cost and mean latency that is worse."}
+      - {name: risk_runs, description: "A loss of completion or score, over all the release's runs."}
+      - {name: cost_usd, description: "A rise in cost, over all the release's runs."}
+
+unit_tests:
+  - name: only_a_newer_release_and_a_loss_that_matters_are_told
+    description: >
+      Release 2 costs half as much again on each of its 3 runs, two of which show it. Release 3 is only a tenth slower,
+      and release 0 was there first.
+    model: finding_worse_release
+    given:
+      - input: ref('unpaired_comparisons')
+        format: csv
+        rows: |
+          workload, experiment, dimension, baseline, level, is_successor, metric, conversations, baseline_value, level_value, difference, ci_low, ci_high, verdict, p_value
+          w, production, release, 1, 2, true, cost_usd, 50, 2, 3, 1, 0.5, 1.5, worse, 0.001
+          w, production, release, 2, 3, true, wall_seconds, 50, 10, 11, 1, 0.5, 1.5, worse, 0.001
+          w, production, release, 1, 0, false, cost_usd, 50, 2, 9, 7, 6, 8, worse, 0.001
+      - input: ref('windowed_runs')
+        format: csv
+        rows: |
+          workload, experiment, release, trace_id, cost_usd
+          w, production, 2, cheap, 1
+          w, production, 2, dear, 3
+          w, production, 2, dearest, 5
+          w, production, 3, other, 9
+          w, production, 0, old, 9
+    expect:
+      rows:
+        - cost_usd: 3
+          example_trace_ids: [dearest, dear]
+          headline: Release `2` costs $3,000 per 1,000 runs, against $2,000 for `1`
