@@ -1,39 +1,22 @@
 """The comparison models on made-up runs, against scipy and against chance."""
 
-from functools import cache
-from pathlib import Path
+import hashlib
 
 import numpy as np
-import pyarrow as pa
 import pytest
+import simulate
+from made_up_runs import modelled
 from scipy import stats
 
-from spanhouse.db.connections import open_connection, records, run
-from spanhouse.project.execution import compute
-from spanhouse.project.loader import load_project
-from spanhouse.project.schemas import create_empty_tables
-from spanhouse.settings import Settings
-
-
-@cache
-def project(draws):
-    return load_project(Settings(None, Path()), {"bootstrap_draws": draws})
+from spanhouse.db.connections import records
 
 
 def compared(scores, seconds, draws=1000):
     """Rows of design_comparisons for arrays shaped (experiment, design, task, trial)."""
     experiment, design, task, _ = np.indices(scores.shape).reshape(4, -1)
-    columns = {"experiment": experiment, "design": design, "task_id": task}
-    models = project(draws).upstream(["design_comparisons"])
-    with open_connection() as connection:
-        create_empty_tables(connection, project(draws), ["design_comparisons"])
-        connection.register("made_up", pa.table(columns | {"score": scores.ravel(), "wall_seconds": seconds.ravel()}))
-        run(connection, "insert into int_task_runs by name select 'w' as workload, * from made_up")
-        changed = {"int_task_runs"}
-        for model in models:
-            if changed.intersection(model.reads):
-                compute(connection, model.name, model.sql, model.file)
-                changed.add(model.name)
+    names = {"workload": experiment, "experiment": experiment, "design": design, "task_id": task}
+    figures = {"score": scores.ravel(), "wall_seconds": seconds.ravel()}
+    with modelled(names | figures, ["design_comparisons"], draws) as connection:
         return records(connection, "from design_comparisons where baseline = '0' and tasks > 0")
 
 
@@ -104,3 +87,56 @@ def test_the_detectable_difference_has_eighty_percent_power():
     assert stats.nct.sf(stats.t.ppf(0.975, 99), 99, row["detectable_difference"] / error) == pytest.approx(
         0.8, abs=0.005
     )
+
+
+def test_the_bootstrap_can_be_redone_from_md5_alone():
+    scores, seconds = equal_designs(np.random.default_rng(5), 1, 10, trials=1)
+    [row] = [row for row in compared(scores, seconds, draws=200) if row["metric"] == "latency_p50"]
+    digests = [[hashlib.md5(f"{draw}:{place}".encode()).hexdigest() for place in range(10)] for draw in range(200)]
+    picks = [[int(digest[:12], 16) % 10 for digest in draw] for draw in digests]
+    before, after = np.percentile(seconds[0, :, :, 0][:, picks], 50, axis=-1, method="inverted_cdf")
+    assert (row["ci_low"], row["ci_high"]) == pytest.approx(tuple(np.percentile(after - before, [2.5, 97.5])))
+
+
+def test_the_worst_loss_of_a_rate_is_close_to_clopper_and_pearsons():
+    failures = [0, 1, 3, 20]
+    scores = np.ones((len(failures), 2, 100, 1))
+    for experiment, count in enumerate(failures):
+        scores[experiment, 1, :count] = 0
+    rows = [row for row in compared(scores, np.ones_like(scores), draws=200) if row["metric"] == "score"]
+    exact = [stats.binomtest(count, 100).proportion_ci().high for count in failures]
+    assert [row["worst_loss"] for row in rows] == pytest.approx(exact, rel=0.02)
+
+
+@pytest.mark.parametrize(("tasks", "experiments"), [(50, 300), (100, 200)])
+def test_a_loss_in_one_task_of_fifteen_passes_at_most_one_gate_in_twenty(tasks, experiments):
+    runs = simulate.evaluations(np.random.default_rng(tasks), experiments, 2, tasks, "rare")
+    passes = {metric: rates["passes"] for metric, rates in simulate.rates(runs, "design_comparisons", "rare").items()}
+    assert len(passes) == 8
+    assert max(passes.values()) <= stats.binom.ppf(0.99, experiments, 0.05) / experiments, passes
+
+
+def test_turns_that_are_alike_give_equal_releases_no_more_verdicts():
+    runs = simulate.canaries(np.random.default_rng(6), 200, 2, 30, "none")
+    verdicts = [rates["has_verdict"] for rates in simulate.rates(runs, "unpaired_comparisons", "none").values()]
+    assert 0 < max(verdicts) <= stats.binom.ppf(0.995, 200, 0.05) / 200
+
+
+def test_an_unpaired_interval_is_welchs_over_conversations():
+    """Every conversation has three turns that take the same time."""
+    rng = np.random.default_rng(7)
+    old, new = rng.lognormal(1, 0.5, 300), rng.lognormal(1.2, 0.8, 80)
+    runs = {
+        "release": np.repeat(["1", "2"], [900, 240]),
+        "conversation_id": np.repeat(np.arange(380), 3),
+        "wall_seconds": np.repeat([*old, *new], 3),
+    } | {
+        name: [value] * 1140 for name, value in {"workload": "w", "experiment": "e", "started_at": "2026-01-01"}.items()
+    }
+    with modelled(runs, ["unpaired_comparisons"]) as connection:
+        rows = {row["metric"]: row for row in records(connection, "from unpaired_comparisons where level = '2'")}
+    mean, median = rows["wall_seconds"], rows["latency_p50"]
+    expected = stats.ttest_ind(new, old, equal_var=False).confidence_interval()
+    assert (mean["runs"], mean["conversations"]) == (240, 80)
+    assert (mean["ci_low"], mean["ci_high"]) == pytest.approx(tuple(expected), abs=1e-3)
+    assert median["difference"] == pytest.approx(np.sort(new)[39] - np.sort(old)[149])
