@@ -12,6 +12,7 @@ _HEX = re.compile(r"(0x|tr-)?([0-9a-f]+)")
 _INTEGER = re.compile(r"-?[0-9]{1,40}")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _BASE64_ID = re.compile(r"[\w+/-]{22}==|[\w+/-]{11}=", re.ASCII)
+_ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 # Without its leading zeros, only one random 64-bit id in a million is shorter than this.
 _MIN_RANDOM_DIGITS = 12
 _HIGH_HALF_OF_64_BITS = "0" * 16
@@ -23,6 +24,11 @@ def trace_id(value: Any) -> str | None:
 
 def span_id(value: Any) -> str | None:
     return _normal_id(value, 16)
+
+
+def check_not_rounded(value: Any) -> None:
+    if isinstance(value, str) and _ROUNDED.fullmatch(value.strip()):
+        raise BadRecord("an id was rounded to a number by a spreadsheet: format its column as text")
 
 
 def with_leading_zeros(value: Any, digits: int) -> Any:

@@ -1,6 +1,7 @@
-"""How scores, outcomes and the columns of labels are spelled. The label reader, the load and the macros all read it."""
+"""How people spell scores, outcomes, headers and empty cells. Label files, seeds and the SQL macros share it."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
@@ -16,6 +17,12 @@ OUTCOMES = {
     "paused": ("paused",),
 }
 
+# What databases, pandas and spreadsheets write for an empty cell, and what people type for one, in lower case.
+NULLS = {"", "NULL", "NaN", "NaT", "<NA>", "#N/A", "\\N"}
+TYPED_NULLS = {"null", "none", "nan", "na", "n/a", "-", "\u2013", "\u2014"}
+# What a spreadsheet's last row may be called.
+TOTALS = {"total", "totals", "grand total", "sum", "average", "mean"}
+
 _SPELLINGS = {"traceid": "trace_id", "taskid": "task_id", "labeled_at": "labelled_at", "labeler": "labeller"}
 _NUMBER = re.compile(r"[+-]?(\d{1,9}\.?\d{0,40}|\.\d{1,40})(e[+-]?\d{1,2})?", re.ASCII)
 
@@ -24,6 +31,11 @@ _NUMBER = re.compile(r"[+-]?(\d{1,9}\.?\d{0,40}|\.\d{1,40})(e[+-]?\d{1,2})?", re
 def column_name(header: str) -> str:
     name = re.sub(r"[\s-]+", "_", header.strip().lstrip("\ufeff").lower()).removeprefix("run.")
     return _SPELLINGS.get(name, name)
+
+
+def tidy(cell: str) -> str:
+    """Without the differences that cannot be seen."""
+    return unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip().strip("\0\x1a\u200b\ufeff")
 
 
 def number_in(cell: str) -> Decimal | None:

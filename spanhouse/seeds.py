@@ -8,5 +8,18 @@ from pathlib import Path
 
 @cache
 def seed_rows(name: str) -> list[dict[str, str]]:
-    [path] = Path(str(resources.files("spanhouse.models"))).rglob(f"{name}.csv")
-    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
+    [path] = _paths(name)
+    return list(_reader(path))
+
+
+def built_in_columns(name: str) -> list[str]:
+    """Empty if no built-in seed has this name."""
+    return [column for path in _paths(name) for column in _reader(path).fieldnames or ()]
+
+
+def _paths(name: str) -> list[Path]:
+    return list(Path(str(resources.files("spanhouse.models"))).rglob(f"{name}.csv"))
+
+
+def _reader(path: Path) -> "csv.DictReader[str]":
+    return csv.DictReader(path.read_text(encoding="utf-8").splitlines())

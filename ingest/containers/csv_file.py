@@ -15,6 +15,8 @@ from .tables import MAX_TITLE_LINES, Table, header_format
 
 _DELIMITERS = ",;\t|"
 _MAX_HEADER_BYTES = limits.MEGABYTE // 4
+_DECIMAL_COMMA = re.compile(r"^(-?\d+),(\d+)$")
+_POINT_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 # The default of 128 KB is smaller than a prompt.
@@ -84,6 +86,8 @@ def read(content: Content, encoding: str, header: Header, records: Records) -> I
     if lines.is_garbled:
         records.note_garbled(f"line {header.line}")
     is_hand_made = header.format.is_hand_made
+    # A spreadsheet separates cells by `;` where the comma is the decimal mark. Labels read their own numbers.
+    may_have_decimal_commas = header.delimiter == ";" and header.format.is_from_spreadsheets and not is_hand_made
     reader = csv.reader(
         remaining, delimiter=header.delimiter, skipinitialspace=is_hand_made or header.is_spaced, strict=True
     )
@@ -105,8 +109,10 @@ def read(content: Content, encoding: str, header: Header, records: Records) -> I
             continue
         elif not text.endswith(("\n", "\r")) and (content.is_cut_off or table.is_short(cells)):
             rows.is_cut_off = True
+        elif may_have_decimal_commas and any(map(_POINT_OR_THOUSANDS.fullmatch, cells)):
+            rows.reject(position, "a number such as 1.250 may have a thousands separator: save it unformatted", text)
         else:
-            table.read(cells, position)
+            table.read([_DECIMAL_COMMA.sub(r"\1.\2", c) for c in cells] if may_have_decimal_commas else cells, position)
             if lines.is_garbled:
                 records.note_garbled(position)
         yield

@@ -38,8 +38,8 @@ class RecordFormat(Format):
     read_json_at_once: Callable[[bytes, Rows], bool] | None = None
     # Typed by people, so its CSV may be untidy. Its columns are everyday ones, so it counts only in a file of its own.
     is_hand_made: bool = False
-    # People save it from spreadsheets, in any encoding. Replacing what is not UTF-8 would merge `café` and `cafè`.
-    needs_utf8: bool = False
+    # It may be saved in any encoding and locale. Replacing what is not UTF-8 would merge `café` and `cafè`.
+    is_from_spreadsheets: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

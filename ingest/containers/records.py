@@ -58,7 +58,7 @@ class Records:
 
     def note_garbled(self, position: str) -> None:
         """The record that was just read had bytes that are not UTF-8."""
-        if any(format.needs_utf8 and format.name in self.rows.readers for format in self.formats):
+        if any(format.is_from_spreadsheets and format.name in self.rows.readers for format in self.formats):
             raise UnreadableFile(f"{position}: the text is not UTF-8. Save the file as UTF-8, or as 'CSV UTF-8'.")
 
     def _export_format(self, record: Record) -> RecordFormat | None:

@@ -1,7 +1,6 @@
 """Rows of label files, as people and spreadsheets save them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
@@ -17,10 +16,7 @@ from ..vocabulary import column_name, number_in
 _SCORE_WORDS = {word: str(score) for score, words in vocabulary.SCORES.items() for word in words}
 _OUTCOME_WORDS = {word: outcome for outcome, words in vocabulary.OUTCOMES.items() for word in words}
 _VERDICTS = ("true_positive", "false_positive", "missed")
-# What databases, pandas and spreadsheets write for an empty cell.
-_NULLS = {"", "NULL", "NaN", "NaT", "<NA>", "#N/A", "\\N"}
-# What people type for one. Only in these columns, since "none" is a fair name for a design or a factor's level.
-_TYPED_NULLS = {"null", "none", "nan", "na", "n/a", "-", "\u2013", "\u2014"}
+# Only in these columns is a typed null one, since "none" is a fair name for a design or a factor's level.
 _NEVER_NAMED_NONE = {
     "trace_id",
     "trial",
@@ -40,7 +36,6 @@ _HOLDS_PROMPT_TEXT = re.compile(
     r"(prompt|input|output|message|completion|response|reply|answer|question|query|transcript|conversation|content|text)s?"
 )
 _NESTED_AS_TEXT = re.compile(r"""\[?\s*\{\s*["'].*\}\s*\]?""", re.DOTALL)
-_ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 
@@ -52,7 +47,7 @@ def matches(columns: Iterable[str]) -> bool:
 def read(record: Record, position: str, rows: Rows) -> None:
     check_not_own_output(record)
     cells = _cells(record, rows)
-    if cells.keys() <= {"trace_id"}:
+    if cells.keys() <= {"trace_id"} or cells.get("trace_id", "").lower() in vocabulary.TOTALS:
         return
     if "trace_id" in cells:
         cells["trace_id"] = _trace_id(cells["trace_id"])
@@ -79,8 +74,12 @@ def _cells(record: Record, rows: Rows) -> dict[str, str]:
         name = column_name(values.text(header))
         cell = _cell(ids.trace_id(value) if name == "trace_id" and isinstance(value, int | bytes) else value)
         # A failure class of "none" is kept, since that is how a label clears a wrong class.
-        is_placeholder = name in _NEVER_NAMED_NONE and cell.lower() in _TYPED_NULLS
-        if not name or cell in _NULLS or (is_placeholder and (name, cell.lower()) != ("failure_class", "none")):
+        is_placeholder = name in _NEVER_NAMED_NONE and cell.lower() in vocabulary.TYPED_NULLS
+        if (
+            not name
+            or cell in vocabulary.NULLS
+            or (is_placeholder and (name, cell.lower()) != ("failure_class", "none"))
+        ):
             continue
         rows.label_columns.add(name)
         if isinstance(value, dict | list) or _NESTED_AS_TEXT.fullmatch(cell):
@@ -99,15 +98,14 @@ def _is_prompt_text(name: str, cell: str) -> bool:
 
 
 def _cell(value: Any) -> str:
-    cell = unicodedata.normalize("NFC", values.text(values.whole_if_possible(value))).strip().strip("\0\u200b\ufeff")
+    cell = vocabulary.tidy(values.text(values.whole_if_possible(value)))
     # Spreadsheet users guard long ids from rounding with a leading apostrophe or a formula.
     guarded = _KEPT_AS_TEXT.fullmatch(cell)
     return (guarded[1] or guarded[2]) if guarded else cell
 
 
 def _trace_id(cell: str) -> str:
-    if _ROUNDED_ID.fullmatch(cell):
-        raise BadRecord("trace_id was rounded to a number by a spreadsheet: format the column as text")
+    ids.check_not_rounded(cell)
     if (trace_id := ids.trace_id(cell)) is None:
         raise BadRecord("trace_id is all zeros")
     return trace_id
@@ -187,5 +185,5 @@ FORMAT = RecordFormat(
     matches=matches,
     read=read,
     is_hand_made=True,
-    needs_utf8=True,
+    is_from_spreadsheets=True,
 )

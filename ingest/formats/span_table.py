@@ -8,6 +8,7 @@ from .. import values
 from ..cells import nested, nested_object, nested_objects
 from ..containers.declarations import RecordFormat
 from ..errors import BadRecord, UnreadableFile
+from ..ids import check_not_rounded
 from ..own_output import check_not_own_output
 from ..rows import Link, Rows, Span, SpanEvent
 from ..times import MICROSECOND, MILLISECOND, NANOSECOND, SECOND, duration_ns, instant_ns, is_day_number
@@ -82,6 +83,8 @@ def read(record: Record, position: str, rows: Rows) -> None:
     check_not_own_output(record)
     _check_no_day_number(record, position)
     parent = span(record)
+    for value in (parent.trace_id, parent.span_id, parent.parent_span_id):
+        check_not_rounded(value)
     rows.add_span(parent)
     _read_children(record, parent, position, rows)
 
@@ -255,5 +258,5 @@ FORMAT = RecordFormat(
     matches=matches,
     read=read,
     matches_columns=matches_columns,
-    needs_utf8=True,
+    is_from_spreadsheets=True,
 )

@@ -86,7 +86,9 @@ def _model(
         rule = "is one of the store's own tables" if name in RESERVED_NAMES else "needs only letters, digits and _"
         raise WarehouseError(f"{file.label}: the name '{name}' {rule}. Rename the file.")
     if file.path.suffix == ".csv":
-        return seed_model(name, file, (from_yaml or Entry()).allow((*MODEL_CONFIG, "unique_key")), added_rows)
+        return seed_model(
+            name, file, (from_yaml or Entry()).allow((*MODEL_CONFIG, "unique_key", "column_types")), added_rows
+        )
     config = (from_yaml or Entry()).allow(MODEL_CONFIG)
     text = file.text
     rendered = templates.render(text, file.label)

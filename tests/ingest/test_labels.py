@@ -17,6 +17,7 @@ SAVED_AS = {
     "an index and empty columns": f",trace_id,score,note,\n0,{TRACE},.850\n",
     "an upper-case, guarded id": f"trace_id,score\n'0x{TRACE.upper()},85%\n",
     "placeholders": f"trace_id,score,failure_class,outcome\n{TRACE},0.85,-,n/a\n",
+    "a total": f"trace_id,score\n{TRACE},0.85\nTotal,0.85\n",
     "JSON Lines": lines({"trace_id": TRACE, "score": 0.85, "note": None}),
     "a JSON array": [{"traceId": TRACE, "score": "0.85"}],
     "Parquet": as_parquet({"trace_id": [TRACE], "score": [0.85], "trial": [float("nan")]}),

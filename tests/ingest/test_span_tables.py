@@ -243,3 +243,9 @@ def test_a_table_that_a_spreadsheet_spoiled_is_refused(content, cause):
 
 def test_a_replacement_character_that_is_really_there_is_kept():
     assert read("trace_id,span_id,start_ns,name\nt,s,1,caf\ufffd\n").names == ["caf\ufffd"]
+
+
+def test_semicolons_bring_decimal_commas_and_a_spoiled_number_is_a_reject():
+    result = read("trace_id;span_id;start_ns;duration_ms;a.b\nt;s;0;2,5;0,25\nt;u;0;1.250;\nt;1,23457E+15;0;1;\n")
+    assert [(span["end_ns"], span["attributes"]) for span in result.spans] == [(2_500_000, {"a.b": "0.25"})]
+    assert result.positions == ["line 3", "line 4"]

@@ -1,6 +1,8 @@
 seeds:
   - name: failure_classes
     description: One row per class of failure. Empty until a project writes its own `seeds/failure_classes.csv`.
+    config:
+      column_types: {failure_class: varchar, severity: varchar, is_silent: boolean, rework_minutes: double}
     data_tests:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [failure_class]}

@@ -32,7 +32,9 @@ def of_definitions(project: Project, clock: datetime) -> dict[str, str]:
     sliced = {model.name for model in project.sliced}
     for model in project.models.values():
         if model.kind == "seed":
-            found[model.name] = digest([file.text for file in model.files], __version__)
+            # A project's SQL shows the types of its columns. A built-in seed's shows only where it is installed.
+            own_sql = None if model.file.is_built_in else model.sql
+            found[model.name] = digest([file.text for file in model.files], own_sql, __version__)
         elif model.name in sliced:
             # Rows of different nights are compared by DuckDB's hashes, which an upgrade may change.
             inputs = [duckdb.__version__, *(found.get(read) for read in model.reads)]
