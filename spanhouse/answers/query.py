@@ -1,7 +1,7 @@
 """Ad-hoc queries: SQL, Jinja or a saved analysis in, rows out, and nothing in the store changed."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from spanhouse.answers.jinja_in_sql import as_template
+from spanhouse.answers.split_queries import split_query
 from spanhouse.db.connections import Connection, resolve_limits, run
 from spanhouse.db.quoting import quote_name
 from spanhouse.db.statements import as_subquery, single_read, tokens
@@ -152,8 +153,9 @@ class Querier:
         provide_functions(self.views.connection, sql)
         words, tables = _words(sql), self.views.tables
         reads = tables.keys() if words & CATALOG_WORDS else words & tables.keys()
-        if isinstance(self.views, SlicedViews) and _is_for_each_part(self.views, typed, reads):
-            return self.views.for_each_part(statement, reads)
+        asks_for_rows = not words & {"describe", *CATALOG_WORDS}
+        if isinstance(self.views, SlicedViews) and asks_for_rows and any(map(self.views.is_split, reads)):
+            return split_query(self.views, statement, typed, reads)
         self.views.need(reads)
         return as_subquery(statement)
 
@@ -174,14 +176,6 @@ class Querier:
             return message.partition("\n\nLINE ")[0]
         # Take out the `select * from (` that their SQL was put in, and move the caret below it back by as much.
         return re.sub(r"\n\nLINE 1: select \* from \((.*)\n {15}", r"\n\nLINE 1: \1\n", message)
-
-
-def _is_for_each_part(views: SlicedViews, typed: str, reads: Iterable[str]) -> bool:
-    """A query that does not mention the name that it is split by would otherwise add the parts up, or mix them."""
-    name, words = (views.chosen.by or "").lower(), {word for _, word in tokens(typed)}
-    if not name or words & {name, f"by_{name}", "describe", *CATALOG_WORDS}:
-        return False
-    return any(views.is_narrowed(table) for table in reads)
 
 
 def _rendered(project: "Project", template: str, label: str) -> str:

@@ -9,7 +9,7 @@ again from the SQL that the manifest recorded, once for each part of the slice. 
     main      what the reader sees: the parts together, with a column that tells them apart
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 import duckdb
@@ -57,19 +57,35 @@ class SlicedViews(Views):
             return f"from {self._in_part(1, name)}"
         if self.is_remade(name):
             return self._united({part: f"from {self._in_part(part, name)}" for part in self.parts}, self._heading(name))
-        return f"""select {self._labelled("chosen.value", self._columns_of(name))}
+        return f"""select {self._labelled("chosen.value", self.columns_of(name))}
             from {self._stored(name)} as own inner join slice.runs as chosen on own.trace_id = chosen.trace_id"""
 
     def without_rows(self, name: str) -> str:
         """SQL for the columns that the reader sees of a table. It makes nothing again."""
-        is_split = self.chosen.by and self.is_narrowed(name)
-        return self._united({}, self._heading(name)) if is_split else self._heading(name)
+        return self._united({}, self._heading(name)) if self.is_split(name) else self._heading(name)
 
-    def for_each_part(self, sql: str, reads: Iterable[str]) -> str:
-        """One query that gives the rows of `sql` for each part in turn."""
-        reads = list(reads)
-        heading = f"{_reading({name: self._stored(name) for name in reads}, sql)} limit 0"
-        return self._united({part: self._over_part(part, sql, reads) for part in self.parts}, heading)
+    def for_each_part(self, sql: str, reads: Collection[str], with_column: bool) -> str:
+        """One query that gives the rows of `sql` for each part in turn. `with_column` lets it use the part's value."""
+
+        def source(part: int, name: str) -> str:
+            table = self._in_part(part, name) if part else self._stored(name)
+            if with_column and self.is_split(name):
+                return f"(select {self._labelled(_value_of(part), self.columns_of(name))} from {table} as own)"
+            return table
+
+        queries = {part: _reading({name: source(part, name) for name in reads}, sql) for part in (0, *self.parts)}
+        heading = f"{queries.pop(0)} limit 0"
+        return self._united(queries, heading)
+
+    def columns_of(self, name: str) -> list[str]:
+        """The stored ones, in lower case."""
+        if name not in self._columns:
+            described = run(self.connection, f"describe {self._stored(name)}")
+            self._columns[name] = [column.lower() for column, *_ in described]
+        return self._columns[name]
+
+    def is_split(self, name: str) -> bool:
+        return bool(self.chosen.by) and self.is_narrowed(name)
 
     def is_narrowed(self, name: str) -> bool:
         return self._is_filtered(name) or self.is_remade(name)
@@ -82,7 +98,7 @@ class SlicedViews(Views):
     def _is_filtered(self, name: str) -> bool:
         table = self.tables[name]
         is_fact = name in self._facts or table.kind in ("source", "per_trace") or "holds_text" in table.tags
-        return is_fact and name not in LEFT_WHOLE and "trace_id" in self._columns_of(name)
+        return is_fact and name not in LEFT_WHOLE and "trace_id" in self.columns_of(name)
 
     def _heading(self, name: str) -> str:
         return f"from {self._stored(name)} limit 0"
@@ -91,8 +107,7 @@ class SlicedViews(Views):
         """Each part's query, labelled. `heading` has no rows, and gives the columns even if no run was chosen."""
         columns = [name.lower() for name, *_ in run(self.connection, f"describe {heading}")]
         return " union all by name ".join(
-            f"(select {self._labelled(f'(select value from slice.parts where part = {part})', columns)} "
-            f"from ({query}\n) as own)"
+            f"(select {self._labelled(_value_of(part), columns)} from ({query}\n) as own)"
             for part, query in {0: heading, **queries}.items()
         )
 
@@ -101,7 +116,7 @@ class SlicedViews(Views):
         name = str(self.chosen.by)
         if name.lower() not in columns:
             return f"{value} as {quote_name(name)}, own.*"
-        if set(columns) >= set(self._columns_of("runs")):
+        if set(columns) >= set(self.columns_of("runs")):
             return "own.*"
         # A mart's `model` or `stage` need not mean what a run's attribute of that name does.
         return f"{value} as {quote_name(f'by_{name}')}, own.*"
@@ -120,7 +135,7 @@ class SlicedViews(Views):
             sql = f"from {self._in_part(part, 'runs')}"
         else:
             provide_functions(self.connection, table.sql)
-            sql = self._over_part(part, table.sql, table.reads)
+            sql = _reading({read: self._in_part(part, read) for read in table.reads}, table.sql)
         kind = "table" if self.is_remade(name) and table.kind == "table" else "view"
         try:
             run(self.connection, f"create or replace {kind} {qualified} as {sql}")
@@ -132,20 +147,11 @@ class SlicedViews(Views):
         self._in_parts.add((part, name))
         return qualified
 
-    def _over_part(self, part: int, sql: str, reads: Iterable[str]) -> str:
-        return _reading({name: self._in_part(part, name) for name in reads}, sql)
-
     def _stored(self, name: str) -> str:
         if name not in self.stored.created:
             with self._among_stored():
                 self.stored.need([name])
         return f"stored.{quote_name(name)}"
-
-    def _columns_of(self, name: str) -> list[str]:
-        if name not in self._columns:
-            described = run(self.connection, f"describe {self._stored(name)}")
-            self._columns[name] = [column.lower() for column, *_ in described]
-        return self._columns[name]
 
     @contextmanager
     def _among_stored(self) -> Iterator[None]:
@@ -165,6 +171,11 @@ class PartsAsExperiments(SlicedViews):
             return super()._labelled(value, columns)
         label = f"coalesce({quote(f'{self.chosen.by} = ')} || {value}::varchar, {quote(f'no {self.chosen.by}')})"
         return f"own.* replace (concat_ws(', ', own.experiment, {label}) as experiment)"
+
+
+def _value_of(part: int) -> str:
+    """There is no part 0, so that gives a NULL of the right type."""
+    return f"(select value from slice.parts where part = {part})"
 
 
 def _sources_of(tables: Tables, name: str) -> set[str]:

@@ -210,9 +210,11 @@ def test_a_projects_own_models_are_made_again_for_each_value(chats):
     ]
 
 
-def test_a_query_is_run_for_each_value_unless_it_names_it(chats):
+def test_a_query_is_run_for_each_value_unless_it_selects_it(chats):
     assert chats.rows("select count(*) from llm_calls", "--by", "release", *OTEL) == [("1.0", 5), ("1.1", 4)]
-    assert chats.one("select count(distinct release) from llm_calls", "--by", "release", *OTEL) == 2
+    assert chats.one("select release from llm_calls order by input_tokens limit 1", "--by", "release", *OTEL) == "1.0"
+    only_filtered = "select count(*) as calls from llm_calls where tenant != 'acme'"
+    assert chats.rows(only_filtered, "--by", "tenant", *OTEL) == [("acme", 0), ("globex", 3), (None, 0)]
     assert chats.rows("select runs from design_summary", "--by", "release", "--where", "false") == []
 
 
@@ -221,9 +223,9 @@ def test_a_turn_keeps_its_place_in_a_slice(chats):
 
 
 def test_a_name_that_a_table_already_has_is_kept_apart(chats):
-    assert chats.one(
-        "select distinct by_stage, stage is distinct from 'beta' from llm_calls", "--by", "stage", *OTEL
-    ) == ("beta", True)
+    [row] = chats.json("query", "select distinct stage from llm_calls", "--by", "stage", *OTEL)
+    assert (row["by_stage"], row["stage"] != "beta") == ("beta", True)
+    assert chats.one("select distinct by_stage from stage_summary", "--by", "stage", *OTEL) == "beta"
 
 
 def test_saved_analyses_follow_the_slice(chats):
