@@ -129,3 +129,10 @@ def test_a_value_is_known_however_it_is_written_and_only_as_a_word(value, texts,
     hinted = "select regexp_matches(?, ?)"
     assert [text for text in texts + lookalikes if Value(value).is_in(text)] == texts
     assert all(duckdb.execute(hinted, [text, Value(value).hint]).fetchall() == [(True,)] for text in texts)
+
+
+def test_a_value_in_a_seed_is_named_and_left(quick):
+    quick.write("seeds/customers.csv", "id,plan\n1042,gold\n")
+    quick.run("build", quick.write("a.jsonl", one_span_each(a={"user.id": 1042})), "--select", "customers")
+    assert "store:\n  seed customers, column id\nforget does not" in quick.run("forget", "--text=1042", "--yes").stderr
+    assert quick.one("select (select count(*) from raw_spans), id from customers") == (0, 1042)

@@ -15,9 +15,17 @@ with tops as (
     qualify row_number() over (partition by spans.trace_id order by is_root desc, start_ns, span_id) = 1
 ),
 
+-- Langfuse exports its table of traces apart from their spans. Each row is read as a second resource.
+trace_rows as (
+    select trace_id, arg_max(attributes, (coalesce(time_ns, 0), attributes)) as resource
+    from {{ source('raw', 'events') }}
+    where name = 'langfuse.trace'
+    group by trace_id
+),
+
 resource_entries as (
     select resource, unnest(map_entries(try(from_json(resource, '"map(varchar, varchar)"'))), recursive := true)
-    from (select distinct resource from tops)
+    from (select resource from tops union select resource from trace_rows)
 ),
 
 resources as (
@@ -31,6 +39,8 @@ resources as (
     group by resource
 )
 
-select trace_id, map_concat(resources.attributes, {{ short('tops.attributes') }}) as attributes
+select trace_id, map_concat(of_span.attributes, of_trace.attributes, {{ short('tops.attributes') }}) as attributes
 from tops
-left join resources using (resource)
+left join trace_rows using (trace_id)
+left join resources as of_span on tops.resource = of_span.resource
+left join resources as of_trace on trace_rows.resource = of_trace.resource

@@ -60,10 +60,8 @@ def _cells_by_noun(writer: Writer) -> Iterator[tuple[str, str]]:
     yield "loaded", _cells(writer, f'(select file as "file name" from {scan_ingested(writer, "loads")})')
     for name, table in writer.manifest.published.items():
         if table.kind == "seed":
-            yield (
-                f"seed {name}, column",
-                _cells(writer, f"(select columns(*)::varchar from {scan(writer.store, table.files)})"),
-            )
+            as_text = f"(select columns(*)::varchar from {scan(writer.store, table.files)})"
+            yield f"seed {name}, column", _cells(writer, as_text)
 
 
 def _cells(writer: Writer, rows: str, trace_id: str = "null", span_id: str = "null", row_key: str = "null") -> str:
@@ -83,6 +81,7 @@ def _cells(writer: Writer, rows: str, trace_id: str = "null", span_id: str = "nu
 
 
 def _judge(sought: Sought, noun: str, column: str, key: str, text: str | None) -> Iterator[tuple[str, str, str]]:
+    """The `sought`, `kind` and `place` of what one cell shows."""
     value, text = sought.value, text or ""
     path: KeyPath = (key,) if key else ("body",) if column == "body" else ()
 
@@ -96,7 +95,7 @@ def _judge(sought: Sought, noun: str, column: str, key: str, text: str | None) -
         return
     names = sought.names | _as_a_header(sought.key) if noun == "label" and sought.key else sought.names
     where = path
-    for leaf_path, leaf in leaves(path, text) if sought.key or not key else ():
+    for leaf_path, leaf in leaves(path, text):
         own_names = {name.lower() for name in names_of(leaf_path)}
         if not own_names.isdisjoint(names) and value.is_all_of(leaf):
             yield value.typed, "match", place(leaf_path)
