@@ -15,7 +15,7 @@ with differences as (
 ),
 
 buckets as (
-    select contrast_id, metric, bucket, sum(difference)::double as total, sum(pow(difference, 2)) as squares
+    select contrast_id, metric, bucket, sum(difference)::double as total, sum(difference ** 2 order by difference) as squares
     from differences
     group by contrast_id, metric, bucket
 ),

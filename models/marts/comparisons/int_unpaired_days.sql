@@ -4,7 +4,13 @@
 {%- set adjacent_days = 7 %}
 
 with days as (
-    select {{ place }}, level, started_at::date as day, count(*) as runs, min(started_at) as began_at
+    select
+        {{ place }},
+        level,
+        started_at::date as day,
+        count(*) as runs,
+        min(started_at) as began_at,
+        max(started_at) as ended_at
     from (select workload, experiment, started_at, {{ unpaired_levels() }} from {{ ref('windowed_runs') }})
     where level is not null and started_at is not null
     group by all
@@ -15,6 +21,8 @@ levels as (
         {{ place }},
         level,
         sum(runs) as runs,
+        min(began_at) as first_at,
+        max(ended_at) as last_at,
         min(day) as first_day,
         max(day) as last_day,
         count(*) over (partition by {{ place }}) > {{ var('max_unpaired_levels') }} as is_crowded,
@@ -63,11 +71,16 @@ candidates as (
         day,
         days.runs,
         sum(days.runs) over (partition by pair_id, day) - days.runs as other_runs,
-        greatest(0, first_day - day, day - last_day) as days_from_other
+        greatest(0, theirs.first_day - day, day - theirs.last_day) as days_from_other,
+        -- One replaced the other within an hour. They did not run side by side, and that day alone would say little.
+        (ours.first_day - theirs.first_day) * (ours.last_day - theirs.last_day) > 0
+            and least(ours.last_at, theirs.last_at) < greatest(ours.first_at, theirs.first_at) + interval 1 hour
+            as is_cutover
     from sides
     inner join days using ({{ place }})
-    inner join levels using ({{ place }})
-    where days.level = own and levels.level = other
+    inner join levels as ours using ({{ place }})
+    inner join levels as theirs using ({{ place }})
+    where days.level = own and ours.level = own and theirs.level = other
 )
 
 select
@@ -76,14 +89,14 @@ select
     baseline,
     level,
     is_successor,
-    bool_or(other_runs > 0) over (partition by pair_id) as is_same_days,
+    bool_or(other_runs > 0 and not is_cutover) over (partition by pair_id) as is_same_days,
     side,
     own,
     day,
     runs,
     -- Each day weighs the same on both sides, so a canary that grows on a bad day is not blamed for the day.
     -- Whole numbers add up the same in any order.
-    if(is_same_days, ceil(1e9 * other_runs / (runs + other_runs)), 1)::bigint as weight
+    if(is_same_days, ceil(1e7 * other_runs / (runs + other_runs)), 1)::bigint as weight
 from candidates
 qualify case
     when is_same_days then other_runs > 0

@@ -7,15 +7,16 @@ models:
 
 unit_tests:
   - name: a_canary_is_compared_on_shared_days_and_a_cutover_on_adjacent_ones
-    description: Release 2 shares one day with 1. Release 3 starts when both have stopped, and 2 was the last to run.
+    description: Release 2 shares the second day with 1. Release 3 replaces it at noon on the fourth.
     model: int_unpaired_days
     overrides: {vars: {max_unpaired_levels: 2}}
     given:
       - input: ref('windowed_runs')
         format: sql
         rows: |
-          select 'w' as workload, 'e' as experiment, release, date '2026-01-01' + day - 1 as started_at
-          from (values ('1', 1), ('1', 2), ('2', 2), ('2', 3), ('3', 4)) as days (release, day), range(10)
+          select 'w' as workload, 'e' as experiment, release, timestamp '2025-12-31' + to_days(day) + to_hours(first_hour + hour) as started_at
+          from (values ('1', 1, 0), ('1', 2, 0), ('2', 2, 0), ('2', 3, 0), ('2', 4, 2), ('3', 4, 12), ('3', 5, 0))
+              as days (release, day, first_hour), range(10) as hours (hour)
     expect:
       format: csv
       rows: |
@@ -24,7 +25,9 @@ unit_tests:
         1,2,2,2026-01-02,true
         2,3,2,2026-01-02,false
         2,3,2,2026-01-03,false
+        2,3,2,2026-01-04,false
         2,3,3,2026-01-04,false
+        2,3,3,2026-01-05,false
 
   - name: version_numbers_order_releases_that_began_on_one_day
     description: The canary happens to have the first run.

@@ -28,7 +28,7 @@ models:
       - {name: conversations_needed, description: The fewest on each side on which a gate can keep its promise.}
       - {name: p_value, description: "For a mean, how often equal sides would differ as much."}
       - {name: is_successor, description: Whether the baseline was the busiest on the last day before the level began.}
-      - {name: basis, description: "`same days` or, where they share none, `adjacent periods`."}
+      - {name: basis, description: "`same days` or, where they never ran side by side, `adjacent periods`."}
       - {name: first_day, description: The first day compared.}
       - {name: last_day, description: The last.}
       - {name: mix_gap, description: The share of runs that would have to change class for the two mixes to be the same.}
