@@ -40,6 +40,8 @@ class _Texts:
     """The distinct texts of each sequence, sorted by sequence and then by when they were first sent."""
 
     text: pa.Array
+    # Where each is in `text`, which is in another order and is not copied.
+    place: Integers
     chars: Integers
     sequence: Integers
     first_call: Integers
@@ -90,9 +92,8 @@ def _distinct(
     first = order[np.sort(firsts)]
     second_call = np.full(len(first), NEVER, np.int64)
     np.minimum.at(second_call, which, np.where(stage == stage[first][which], NEVER, call))
-    distinct = text.take(codes[first])
-    chars = pc.utf8_length(distinct).to_numpy().astype(np.int64)
-    return _Texts(distinct, chars, sequence[first], call[first], stage[first], second_call), which
+    chars = pc.utf8_length(text).to_numpy().astype(np.int64)[codes[first]]
+    return _Texts(text, codes[first], chars, sequence[first], call[first], stage[first], second_call), which
 
 
 def _shared_stretches(texts: _Texts, hashed: Integers, window: int) -> Integers:
@@ -105,7 +106,7 @@ def _shared_stretches(texts: _Texts, hashed: Integers, window: int) -> Integers:
 
 
 def _stretches_of_piece(texts: _Texts, piece: Integers, window: int) -> Integers:
-    repeats = find_repeats(texts.text.take(piece).to_pylist(), texts.sequence[piece], window)
+    repeats = find_repeats(texts.text.take(texts.place[piece]), texts.sequence[piece], window)
     text, group = piece[repeats.text], repeats.group
     # Texts are numbered in the order that they were first sent, so a group's lowest number is its earliest text.
     leader = _least_in_group(text, group)

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Integers = NDArray[np.int64]
@@ -31,7 +33,7 @@ class Repeats:
     group: Integers
 
 
-def find_repeats(texts: list[str], scopes: Integers, window: int) -> Repeats:
+def find_repeats(texts: pa.Array, scopes: Integers, window: int) -> Repeats:
     """No text may be shorter than the window. Only texts with the same scope can match."""
     joined = _Joined(texts, scopes)
     reach = max(1, window // 3)
@@ -70,14 +72,15 @@ def ranges(low: Integers, high: Integers) -> Integers:
 class _Joined:
     """The texts end to end, with running sums that give a polynomial hash of any stretch at once."""
 
-    def __init__(self, texts: list[str], scopes: Integers) -> None:
-        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    def __init__(self, texts: pa.Array, scopes: Integers) -> None:
+        lengths = pc.utf8_length(texts).to_numpy().astype(np.int64)
         self.ends = np.cumsum(lengths)
         self.starts = self.ends - lengths
         self.salts = scopes.astype(np.uint64) * np.uint64(0xD1B54A32D192ED03)
-        self.points = np.frombuffer("".join(texts).encode("utf-32-le"), np.uint32)
+        self.points = _code_points(texts, self.ends[-1])
         size = len(self.points)
-        powers, self.inverse_powers = _cached_powers(CACHED_POWERS) if size <= CACHED_POWERS else _powers(size)
+        is_cached = size <= CACHED_POWERS
+        powers, self.inverse_powers = _cached_powers(1 << size.bit_length()) if is_cached else _powers(size)
         self.sums = np.zeros(size + 1, np.uint64)
         np.multiply(self.points, powers[:size], out=self.sums[1:])
         np.cumsum(self.sums, out=self.sums)
@@ -97,6 +100,14 @@ class _Joined:
     def hash(self, start: Integers, length: Integers | int, text: Integers) -> Hashes:
         content = (self.sums[start + length] - self.sums[start]) * self.inverse_powers[start]
         return np.asarray(content + self.salts[text] + np.asarray(length, np.uint64), np.uint64)
+
+
+def _code_points(texts: pa.Array, chars: int) -> NDArray[np.unsignedinteger]:
+    """Without a Python string for each text, since making those holds the interpreter lock."""
+    encoded = pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), "")[0].as_buffer()
+    if len(encoded) == chars:
+        return np.frombuffer(encoded, np.uint8)
+    return np.frombuffer(str(encoded, "utf-8").encode("utf-32-le"), np.uint32)
 
 
 def _powers(size: int) -> tuple[Hashes, Hashes]:

@@ -1,7 +1,8 @@
 -- One row per span that says a guardrail was triggered. The guardrail's name is the flag's id and its kind.
 {{ config(materialized='ephemeral') }}
 
-with guardrails as (
+-- Materialized, or DuckDB would apply the last filter first, and parse the output of every span.
+with guardrails as materialized (
     select
         trace_id,
         span_key,
