@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from spanhouse.errors import WarehouseError, did_you_mean
@@ -53,7 +54,10 @@ class Properties:
     def add_singular(self, file: ProjectFile) -> None:
         rendered = self.templates.render(file.text, file.label)
         config = Entry(rendered.config, file.label).allow([key for key in TEST_CONFIG if key != "where"])
-        self._add(DataTest(file.name, "data", file.label, rendered.sql, rendered.reads, file=file), config)
+        test = DataTest(file.name, "data", file.label, rendered.sql, rendered.reads, file=file)
+        opening = takewhile(lambda line: line.startswith("--"), file.text.splitlines())
+        test.reason = " ".join(line.removeprefix("--").strip() for line in opening)
+        self._add(test, config)
 
     def _model(self, file: ProjectFile, entry: Entry, key: str) -> str | None:
         """The model an entry is about. What is built in says nothing about a project's replacement."""
