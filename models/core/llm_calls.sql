@@ -1,5 +1,5 @@
 -- One row per request that a run made to a model, counted once and priced.
-{{ config(materialized='view') }}
+{{ config(materialized='view', tags=['read_often']) }}
 
 with calls as (
     select

@@ -1,9 +1,8 @@
 """A loaded project, and the questions that are asked of its dependency graph."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from spanhouse.db.quoting import quote_name
 from spanhouse.db.statements import as_subquery
@@ -26,11 +25,11 @@ class Project:
     analyses: dict[str, ProjectFile]
     declared_vars: list[Entry]
 
-    def upstream(self, names: Iterable[str], through: str | None = None) -> list[Model]:
-        """These models and all that they read, in order. With `through`, only models of that kind are opened."""
+    def upstream(self, names: Iterable[str]) -> list[Model]:
+        """These models and all that they read, in order."""
         wanted = set(names)
         for model in reversed(self.models.values()):
-            if model.name in wanted and through in (None, model.kind):
+            if model.name in wanted:
                 wanted.update(model.reads)
         return [model for model in self.models.values() if model.name in wanted]
 
@@ -51,11 +50,18 @@ class Project:
 
     def inlined(self, sql: str, reads: Iterable[str]) -> tuple[str, list[str]]:
         """SQL that runs against stored tables alone, and the tables that it then reads."""
-        ephemeral = [model for model in self.upstream(reads, through="ephemeral") if model.kind == "ephemeral"]
-        if not ephemeral:
-            return sql, list(reads)
-        every_read: dict[str, Any] = dict.fromkeys([*reads, *(read for model in ephemeral for read in model.reads)])
-        for model in ephemeral:
-            del every_read[model.name]
-        definitions = ",\n".join(f"{quote_name(model.name)} as (\n{model.sql}\n)" for model in ephemeral)
-        return f"with {definitions}\n{as_subquery(sql)}", list(every_read)
+        return self.with_inlined(
+            {model.name for model in self.models.values() if model.kind == "ephemeral"}, sql, reads
+        )
+
+    def with_inlined(self, names: Collection[str], sql: str, reads: Iterable[str]) -> tuple[str, list[str]]:
+        """SQL that has those of the named models that it reads as CTEs, and the tables that it then reads."""
+        every_read, inner = dict.fromkeys(reads), list[Model]()
+        for model in reversed(self.models.values()):
+            if model.name in every_read and model.name in names:
+                inner.insert(0, model)
+                every_read |= dict.fromkeys(model.reads)
+        if not inner:
+            return sql, list(every_read)
+        definitions = ",\n".join(f"{quote_name(model.name)} as (\n{model.sql}\n)" for model in inner)
+        return f"with {definitions}\n{as_subquery(sql)}", [read for read in every_read if read not in names]

@@ -27,3 +27,30 @@ unit_tests:
         3,tool_result
         4,media
         5,user
+
+  - name: a_long_list_gives_the_same_blocks_wherever_it_is_cut
+    description: >
+      The first two are cut between their messages. The third has the separator inside a message, and the fourth was
+      cut short after its first message, so each of those is parsed whole.
+    model: stg_message_blocks
+    given:
+      - input: ref('stg_spans')
+        format: sql
+        rows: |
+          select 't' as trace_id, span_key, 'llm' as role, replace(messages, 'LONG', repeat('x', 30000)) as input_messages
+          from (values
+            (1, '[{"role":"user","content":"LONG"},{"role":"assistant","content":"a"},{"role":"tool","content":"b"}]'),
+            (2, '[{"role": "system", "content": "LONG"}, {"role": "user", "content": "a"}]'),
+            (3, '[{"role":"user","content":"LONG","seen":[{},{"role":"tool"}]},{"role":"assistant","content":"a"}]'),
+            (4, '[{"role":"user","content":"LONG"},{"role":"assistant","content":"a')
+          ) as lists(span_key, messages)
+    expect:
+      rows:
+        - {span_key: 1, kind: user, position: {section: 1, message: 1, part: 1}}
+        - {span_key: 1, kind: assistant, position: {section: 1, message: 2, part: 1}}
+        - {span_key: 1, kind: tool_result, position: {section: 1, message: 3, part: 1}}
+        - {span_key: 2, kind: system, position: {section: 1, message: 1, part: 1}}
+        - {span_key: 2, kind: user, position: {section: 1, message: 2, part: 1}}
+        - {span_key: 3, kind: user, position: {section: 1, message: 1, part: 1}}
+        - {span_key: 3, kind: assistant, position: {section: 1, message: 2, part: 1}}
+        - {span_key: 4, kind: user, position: {section: 1, message: 1, part: 1}}

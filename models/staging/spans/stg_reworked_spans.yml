@@ -21,3 +21,19 @@ unit_tests:
     expect:
       rows:
         - {span_id: a, end_ns: 5, attributes: {metadata.tier: gold, metadata: '{"tier": "gold"}'}}
+
+  - name: a_spans_own_attribute_beats_an_events_and_a_later_event_an_earlier
+    model: stg_reworked_spans
+    given:
+      - input: source('raw', 'spans')
+        rows:
+          - trace_id: t
+            span_id: a
+            attributes: {owner: span}
+            events:
+              - {name: exception, attributes: '{"owner": "event", "try": "first"}'}
+              - {name: exception, attributes: '{"try": "second"}'}
+          - {trace_id: t, span_id: b, attributes: {}, events: [{name: gen_ai.user.message, attributes: '{"content": "Hi"}'}]}
+    expect:
+      rows:
+        - {span_id: a, attributes: {owner: span, try: second}}

@@ -16,7 +16,7 @@ from spanhouse.pipeline.run.slices import DidNotFit, SliceJob, SliceResult, run_
 from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.progress import Progress
 from spanhouse.project.graph import Project
-from spanhouse.project.nodes import TRACED_SOURCES, DataTest
+from spanhouse.project.nodes import TRACED_SOURCES, DataTest, Model
 from spanhouse.store.files import compact, drop_rows
 from spanhouse.store.journal import scan_ingested
 from spanhouse.store.manifest import INDEX, Table, Tables
@@ -26,6 +26,8 @@ from spanhouse.store.writer import Writer
 MIN_SLICE_BYTES = 12_000_000
 # A slice is held several times over while its models run.
 MEMORY_PER_SLICE_BYTE = 8
+# For a wide model with one reader: a table of it would be one more copy of every prompt.
+STREAMED_TAG = "streamed"
 
 
 def update_per_trace(
@@ -43,17 +45,17 @@ def update_per_trace(
     is_lacking = f"load_id > {first.watermark} or {is_among(worth_trying(first, conditions))}"
     count = _plan_slices(writer, workers, is_lacking, project.settings.slice_bytes)
     needed = project.upstream(names)
-    models = [model for model in needed if model.kind != "seed"]
-    ephemeral = {model.name for model in models if model.kind == "ephemeral"}
+    ephemeral = {model.name for model in needed if model.kind == "ephemeral"}
+    tests = [test for test in tests if test.reads and ephemeral.issuperset(test.reads)]
     job = SliceJob(
         writer.store,
         pa.array([], pa.string()),
         np.zeros(0, np.int64),
         {table: [(tables[table].files[0].path, 0, -1)] for table in TRACED_SOURCES},
         {model.name: tables[model.name] for model in needed if model.kind == "seed"},
-        models,
+        _steps(project, needed, tests),
         names,
-        [test for test in tests if test.reads and ephemeral.issuperset(test.reads)],
+        tests,
     )
     results, too_large = _run_slices(workers, _jobs(writer, job), count, progress)
     if not results and any(not tables[name].files for name in names):
@@ -70,6 +72,18 @@ def update_per_trace(
         tables[name] = replace(table, watermark=writer.manifest.last_load_id, left_out=left_out)
     run(writer.connection, "drop table slices")
     return results
+
+
+def _steps(project: Project, needed: list[Model], tests: Sequence[DataTest]) -> list[Model]:
+    """The models that get a table in a slice. One tagged `streamed` runs inside its reader, unless it is tested."""
+    streamed = {model.name for model in needed if model.kind == "ephemeral" and STREAMED_TAG in model.tags}
+    streamed.difference_update(*(test.reads for test in tests))
+    steps = []
+    for model in needed:
+        if model.kind != "seed" and model.name not in streamed:
+            sql, reads = project.with_inlined(streamed, model.sql, model.reads)
+            steps.append(replace(model, sql=sql, reads=reads))
+    return steps
 
 
 def _run_slices(

@@ -10,7 +10,7 @@ from spanhouse.db.sessions import open_sessions, side_by_side
 from spanhouse.db.volatility import freeze_clock
 from spanhouse.pipeline.run import fingerprints
 from spanhouse.pipeline.run.left_out import leave_out_everywhere, worth_trying
-from spanhouse.pipeline.run.shared_views import shared_views
+from spanhouse.pipeline.run.shared_views import READ_OFTEN_TAG, SharedViews
 from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.progress import Progress
 from spanhouse.project.execution import blaming, compute
@@ -45,7 +45,8 @@ class Runner:
         writer = self.writer
         raw_bytes = sum(file.bytes for table in TRACED_SOURCES for file in writer.manifest.ingested[table].files)
         self.sessions = open_sessions(writer.connection, writer.limits, raw_bytes)
-        self.views = shared_views(self.sessions, writer.store, self.tables)
+        first = SharedViews(writer.connection, writer.store, self.tables)
+        self.views = {session: SharedViews(session, writer.store, self.tables, first) for session in self.sessions}
         for session in self.sessions:
             freeze_clock(session, writer.clock)
 
@@ -99,7 +100,7 @@ class Runner:
         for done, _ in enumerate(side_by_side(self.sessions, needs, update), 1):
             self.progress("Building tables", done, len(models))
 
-    def _update(self, views: Views, model: Model, planned: Table, is_wanted: bool) -> None:
+    def _update(self, views: SharedViews, model: Model, planned: Table, is_wanted: bool) -> None:
         old = self.reusable.get(model.name)
         if old and old.fingerprint == planned.fingerprint:
             self.tables[model.name] = old
@@ -109,6 +110,9 @@ class Runner:
         else:
             began = time.perf_counter()
             self.tables[model.name] = materialize(views, model.name, planned, model.file, planned.sql or model.sql)
+            if model.kind == "view" and READ_OFTEN_TAG in model.tags:
+                with blaming(model.file, planned.sql):
+                    views.hold(model.name)
             self.seconds[model.name] = time.perf_counter() - began
 
     def _update_per_trace(self, models: list[Model], wanted: set[str], definitions: dict[str, str]) -> None:

@@ -1,24 +1,40 @@
-"""Views of the store's tables, for several sessions of one database."""
+"""Views of the store's tables, for the several sessions of a build."""
 
 from collections.abc import Iterable
 from pathlib import Path
 from threading import RLock
 
-from spanhouse.db.connections import Connection
-from spanhouse.store.manifest import Tables
+from spanhouse.db.connections import Connection, run
+from spanhouse.db.quoting import quote_name
+from spanhouse.db.statements import as_subquery
+from spanhouse.store.manifest import Table, Tables
 from spanhouse.store.views import Views
 
+# For a view that is slow to plan and that many models read. A build works its rows out once, if they are few.
+READ_OFTEN_TAG = "read_often"
+MAX_HELD_ROWS = 500_000
 
-def shared_views(sessions: list[Connection], store: Path, tables: Tables) -> dict[Connection, Views]:
-    """A view is made by the first session that needs it."""
-    lock, created = RLock(), set[str]()
 
-    class SharedViews(Views):
-        def need(self, names: Iterable[str]) -> None:
-            with lock:
-                super().need(names)
+class SharedViews(Views):
+    """Each view is made by the first session that needs it."""
 
-    views: dict[Connection, Views] = {session: SharedViews(session, store, tables) for session in sessions}
-    for each in views.values():
-        each.created = created
-    return views
+    def __init__(self, connection: Connection, store: Path, tables: Tables, first: "SharedViews | None" = None) -> None:
+        super().__init__(connection, store, tables)
+        self.lock: RLock = first.lock if first else RLock()
+        self.created: set[str] = first.created if first else set()
+
+    def need(self, names: Iterable[str]) -> None:
+        with self.lock:
+            super().need(names)
+
+    def hold(self, name: str) -> None:
+        """Put a view's rows in its place, in this database only."""
+        table = self.tables[name]
+        if self._most_rows(table) <= MAX_HELD_ROWS:
+            named = quote_name(name)
+            run(self.connection, f"drop view {named}; create table {named} as {as_subquery(table.sql)}")
+
+    def _most_rows(self, table: Table) -> int:
+        return (
+            table.rows if table.files else max((self._most_rows(self.tables[read]) for read in table.reads), default=0)
+        )
