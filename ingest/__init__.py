@@ -4,12 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from . import vocabulary
+from .bookmarks import Bookmark, checksum_of_first
 from .errors import UNRECOGNISED, NotAnExport, Reject, UnreadableFile
 from .ids import typed_trace_id_starts, typed_trace_ids
 
 if TYPE_CHECKING:
-    from .registry import FORMATS, read_export, reader_versions
-    from .schema import EVENTS, LABELS, SPANS, Batch, Member
+    from .registry import FORMATS, read_export, read_small_exports, reader_versions
+    from .schema import EVENTS, LABELS, SPANS, Batch, Member, SharedBatch
 
 __all__ = [
     "EVENTS",
@@ -18,11 +19,15 @@ __all__ = [
     "SPANS",
     "UNRECOGNISED",
     "Batch",
+    "Bookmark",
     "Member",
     "NotAnExport",
     "Reject",
+    "SharedBatch",
     "UnreadableFile",
+    "checksum_of_first",
     "read_export",
+    "read_small_exports",
     "reader_versions",
     "typed_trace_id_starts",
     "typed_trace_ids",
@@ -34,5 +39,5 @@ def __getattr__(name: str) -> Any:
     """Import the readers and Arrow on first use, so that a command that reads no file does not wait for them."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = ".schema" if name in ("EVENTS", "LABELS", "SPANS", "Batch", "Member") else ".registry"
+    module = ".schema" if name in ("EVENTS", "LABELS", "SPANS", "Batch", "Member", "SharedBatch") else ".registry"
     return getattr(import_module(module, __name__), name)

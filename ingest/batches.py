@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from . import limits
 from .rows import Row, Rows
-from .schema import EVENTS, LABELS, SPANS, Batch
+from .schema import EVENTS, LABELS, SPANS, Batch, no_rows
 
 
 def take_batches(rows: Rows) -> Iterator[Batch]:
@@ -21,11 +21,11 @@ def take_batches(rows: Rows) -> Iterator[Batch]:
         yield Batch(format_name, spans.slice(0, step))
         spans = spans.slice(step)
     seen = frozenset(rows.readers), frozenset(rows.label_columns), frozenset(rows.nested_columns)
-    yield Batch(format_name, spans, events, labels, rejects, rows.is_cut_off, *seen)
+    yield Batch(format_name, spans, events, labels, rejects, rows.is_cut_off, *seen, rows.final_bookmark)
 
 
 def _table(rows: list[Row], schema: pa.Schema) -> pa.Table:
     if not rows:
-        return pa.Table.from_batches([], schema)
+        return no_rows(schema)
     columns = zip(zip(*rows, strict=True), schema.types, strict=True)
     return pa.table([pa.array(column, arrow_type) for column, arrow_type in columns], schema=schema)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from . import containers
@@ -26,7 +26,8 @@ from .formats import (
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from .schema import Batch, Member
+    from .bookmarks import Bookmark
+    from .schema import Batch, Member, SharedBatch
 
 # The first match wins, so the particular come before the general.
 FORMATS: tuple[Format, ...] = (
@@ -54,13 +55,23 @@ def reader_versions() -> dict[str, int]:
     return versions | {UNRECOGNISED: containers.VERSION + sum(versions.values())}
 
 
-def read_export(open_file: Callable[[], pa.NativeFile], threads: int = 1) -> Iterator[Batch | Member]:
+def read_export(
+    open_file: Callable[[], pa.NativeFile], threads: int = 1, bookmark: Bookmark | None = None
+) -> Iterator[Batch | Member]:
     """Read one file in bounded parts, or an archive member by member. Its content decides the format.
 
+    With the bookmark of an earlier reading, only the rest is read, unless the file has changed before that place.
     Raises NotAnExport or UnreadableFile at any point, and the batches before that are then to be thrown away.
     """
     # Imported here so that the list of formats can be had without Arrow.
     from .containers.reading import read_file
 
     with open_file() as file:
-        yield from read_file(file, FORMATS, threads)
+        yield from read_file(file, FORMATS, threads, bookmark)
+
+
+def read_small_exports(files: Mapping[int, bytes]) -> Iterator[SharedBatch]:
+    """Read as many as can be read together, by any keys. The others are left to `read_export`."""
+    from .containers.together import read_together
+
+    return read_together(files, FORMATS)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from . import ids, limits, values
+from .bookmarks import Bookmark
 from .errors import UNRECOGNISED, BadRecord, NotAnExport, Reject, UnreadableFile
 from .shapes import as_number
 from .values import Record, json_object, text
@@ -73,6 +74,9 @@ class Rows:
         self.is_cut_off = False
         self.label_columns: set[str] = set()
         self.nested_columns: set[str] = set()
+        # Only a reader that can begin between any two records moves it.
+        self.bookmark = Bookmark()
+        self.final_bookmark: Bookmark | None = None
         self._is_program_output = False
         self._label_count = 0
         self._resource: Record = {}
@@ -92,6 +96,11 @@ class Rows:
     def recognise(self, format_name: str) -> None:
         self.format = self.format or format_name
         self.readers.add(format_name)
+
+    def keep_bookmark(self) -> None:
+        """Unless what a later record means depends on the earlier ones."""
+        if self.format in self.readers and self.bookmark.byte and not (self._is_program_output or self.label_columns):
+            self.final_bookmark = replace(self.bookmark, format=self.format)
 
     def note_unrecognised(self) -> None:
         if not self._is_program_output:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 import pyarrow as pa
 
+from .bookmarks import Bookmark
 from .errors import Reject
 
 SPAN_EVENT = pa.struct([("time_ns", pa.int64()), ("name", pa.string()), ("attributes", pa.string())])
@@ -68,14 +70,19 @@ LABELS = pa.schema(
 )
 
 
+def no_rows(schema: pa.Schema) -> pa.Table:
+    """Far quicker than the schema's own `empty_table`."""
+    return pa.Table.from_batches([], schema)
+
+
 @dataclass
 class Batch:
     """A bounded part of one file."""
 
     format: str
-    spans: pa.Table = field(default_factory=SPANS.empty_table)
-    events: pa.Table = field(default_factory=EVENTS.empty_table)
-    labels: pa.Table = field(default_factory=LABELS.empty_table)
+    spans: pa.Table = field(default_factory=partial(no_rows, SPANS))
+    events: pa.Table = field(default_factory=partial(no_rows, EVENTS))
+    labels: pa.Table = field(default_factory=partial(no_rows, LABELS))
     rejects: list[Reject] = field(default_factory=list)
     # The file ends inside a record, which waits until the file has grown.
     is_cut_off: bool = False
@@ -84,6 +91,18 @@ class Batch:
     # The columns that label rows have filled in so far, rejected rows too, and those of them that held nested values.
     label_columns: frozenset[str] = frozenset()
     nested_columns: frozenset[str] = frozenset()
+    # On the last batch of a file that can be read on from there.
+    bookmark: Bookmark | None = None
+
+
+@dataclass
+class SharedBatch:
+    """The spans of several whole files."""
+
+    format: str
+    spans: pa.Table
+    # For each file, in the order of the rows.
+    span_counts: dict[int, int]
 
 
 @dataclass

@@ -44,6 +44,14 @@ class Content(io.RawIOBase):
     def stored_bytes(self) -> int:
         return self._source.stored_bytes if self._source else self._unread.tell() + self.fetched_bytes - len(self.head)
 
+    @property
+    def is_compressed(self) -> bool:
+        return self._source is not None
+
+    def skip_head(self) -> None:
+        """Read on from wherever the file has been moved to since."""
+        self._unread, self._has_ended = io.BytesIO(), False
+
     def readable(self) -> bool:
         return True
 

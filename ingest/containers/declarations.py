@@ -1,15 +1,31 @@
 """What a format says of itself. Most are records in JSON, CSV or Parquet; a few are a kind of file of their own."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ..rows import Rows
 from ..values import Record
 from .compression import Content
 from .zip_file import Zip
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 # Reads whole JSON documents in whatever format they are, each given with its position.
 ReadDocuments = Callable[[list[tuple[str, bytes]]], None]
+
+
+@dataclass(frozen=True)
+class ManyAtOnce:
+    """A faster way through many small files that hold only spans. It must give the rows that `read` would."""
+
+    # Given a file's whole content.
+    matches: Callable[[bytes], bool]
+    # The spans, and how many each file has. None if it cannot take them all.
+    read: Callable[[list[bytes]], tuple[pa.Table, list[int]] | None]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +36,7 @@ class Format:
     version: int
     # Its line in the message that lists what spanhouse reads.
     description: str
+    many_at_once: ManyAtOnce | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

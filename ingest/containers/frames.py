@@ -1,8 +1,13 @@
-"""Files of messages that each begin with their length: after four bytes, or as a repeated protobuf field."""
+"""Files of messages that each begin with their length: after four bytes, or as a repeated protobuf field.
+
+A writer that is killed leaves a frame shorter than its length says, and the next writer appends to that. So a frame
+is believed only if another follows it, or if no whole frame begins inside it.
+"""
 
 import io
-from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 from .. import limits
 from ..rows import Rows
@@ -13,9 +18,33 @@ from .compression import ZSTD_MAGIC, Content, DamagedData, check_expansion, reco
 Message = tuple[str, bytes]
 
 _PREFIX_BYTES = 4
+# Enough to hold any frame's length and the opening of its message.
+_START_BYTES = 64
+_BLOCK_BYTES = limits.MEGABYTE
 # What holding a message costs, so that a run of tiny ones still fills a piece.
 _OVERHEAD_BYTES = 200
-_FIELD_1_TAG = b"\x0a"
+
+
+@dataclass(frozen=True)
+class Framing:
+    # What the first bytes of a frame look like. Other bytes may look so too.
+    start: re.Pattern[bytes]
+    # Whether the message of a frame that was found by its look is really one.
+    is_message: Callable[[bytes], bool]
+    # Otherwise each frame is field 1 of a protobuf message, and so a message itself.
+    has_prefix: bool
+
+    def size(self, start: bytes) -> int | None:
+        """Of the whole frame, if it begins with a length."""
+        if self.has_prefix:
+            return _PREFIX_BYTES + int.from_bytes(start[:_PREFIX_BYTES])
+        try:
+            return sum(wire.varint(start, 1)) if start.startswith(b"\x0a") else None
+        except wire.Malformed:
+            return None
+
+    def message(self, frame: bytes) -> bytes:
+        return frame[_PREFIX_BYTES:] if self.has_prefix else frame
 
 
 def first_frame(head: bytes) -> bytes:
@@ -25,55 +54,88 @@ def first_frame(head: bytes) -> bytes:
     return head[_PREFIX_BYTES : _PREFIX_BYTES + int.from_bytes(head[:_PREFIX_BYTES])] if is_length else b""
 
 
-def protobuf_items(content: Content, rows: Rows) -> Iterator[Message]:
-    """Each item of a message that is one repeated field, with its tag and length, so that it is a message too."""
-    stream = io.BufferedReader(content)
-    offset = 0
-    while prefix := stream.read(2):
-        while prefix[-1] > 0x7F and len(prefix) <= wire.MAX_VARINT_BYTES and (byte := stream.read(1)):
-            prefix += byte
-        position = f"byte {offset}"
-        if not prefix.startswith(_FIELD_1_TAG) or len(prefix) > wire.MAX_VARINT_BYTES:
-            rows.reject(
-                position, "not valid protobuf, so the rest of the file was not read", prefix + stream.read(4096)
-            )
-            return
-        if len(prefix) < 2 or prefix[-1] > 0x7F:
-            rows.is_cut_off = True
-            return
-        if (payload := _payload(stream, wire.varint(prefix, 1)[0], position, rows)) is None:
-            return
-        offset += len(prefix) + len(payload)
-        yield position, prefix + payload
-
-
-def length_prefixed(content: Content, rows: Rows) -> Iterator[Message]:
-    """Each frame's payload, unpacked if it is zstd."""
-    stream = io.BufferedReader(content)
-    number = stored_bytes = unpacked_bytes = 0
-    while prefix := stream.read(_PREFIX_BYTES):
-        number += 1
-        position = f"record {number}"
-        if len(prefix) < _PREFIX_BYTES:
-            rows.is_cut_off = True
-            return
-        if (payload := _payload(stream, int.from_bytes(prefix), position, rows)) is None:
-            return
-        stored_bytes += len(payload)
-        if payload.startswith(ZSTD_MAGIC):
-            payload = _unpacked(payload, position, rows)
-        unpacked_bytes += len(payload)
+def messages(content: Content, framing: Framing, rows: Rows) -> Iterator[Message]:
+    """The message of each frame, unpacked if it is zstd."""
+    stored_bytes = unpacked_bytes = 0
+    for position, message in _Frames(content, framing, rows):
+        stored_bytes += len(message)
+        unpacked = _unpacked(message, position, rows) if message.startswith(ZSTD_MAGIC) else message
+        unpacked_bytes += len(unpacked)
         check_expansion(unpacked_bytes, stored_bytes)
-        if payload:
-            yield position, payload
+        if unpacked:
+            yield position, unpacked
 
 
-def _payload(stream: BinaryIO, size: int, position: str, rows: Rows) -> bytes | None:
-    if size > limits.MAX_RECORD_BYTES:
-        raise record_too_large(position)
-    payload = stream.read(size)
-    rows.is_cut_off |= len(payload) < size
-    return payload if len(payload) == size else None
+class _Frames:
+    """Offsets count from the frame that is being read."""
+
+    def __init__(self, content: Content, framing: Framing, rows: Rows) -> None:
+        self.content, self.framing, self.rows = content, framing, rows
+        self.buffer = bytearray()
+
+    def __iter__(self) -> Iterator[Message]:
+        bookmark = self.rows.bookmark
+        while start := self._peek(0, _START_BYTES):
+            position = f"record {bookmark.line}" if self.framing.has_prefix else f"byte {bookmark.byte}"
+            size, looks_right = self.framing.size(start), self.framing.start.match(start)
+            if size is not None and size > limits.MAX_RECORD_BYTES:
+                if looks_right:
+                    raise record_too_large(position)
+                size = None
+            if size is not None and self._is_followed(size):
+                yield position, self.framing.message(self._take(size))
+            elif (found := self._find_frame(before=size if looks_right else None)) is not None:
+                self._skip(found, position)
+            elif looks_right and size is not None and self._has(size):
+                yield position, self.framing.message(self._take(size))
+            elif looks_right or len(start) < _START_BYTES:
+                self.rows.is_cut_off = True
+                return
+            else:
+                self._skip(len(self.buffer), position)
+
+    def _has(self, size: int) -> bool:
+        while len(self.buffer) < size and (block := self.content.read(_BLOCK_BYTES)):
+            self.buffer += block
+        return len(self.buffer) >= size
+
+    def _peek(self, offset: int, size: int) -> bytes:
+        self._has(offset + size)
+        return bytes(self.buffer[offset : offset + size])
+
+    def _take(self, size: int) -> bytes:
+        taken = self._peek(0, size)
+        del self.buffer[:size]
+        self.rows.bookmark.move_past(taken, lines=1)
+        return taken
+
+    def _skip(self, size: int, position: str) -> None:
+        # A crash or a rotation can leave a run of NULs, and an empty message is nothing else.
+        if (skipped := self._take(size)).strip(b"\0"):
+            self.rows.reject(position, "the record is torn or damaged, as when its writer is killed", skipped)
+
+    def _is_followed(self, end: int) -> bool:
+        """Whether the file ends there, or another frame seems to begin."""
+        following = self._peek(end, _START_BYTES)
+        return bool(self.framing.start.match(following)) or (not following and self._has(end))
+
+    def _find_frame(self, before: int | None) -> int | None:
+        """The next frame that is surely whole."""
+        offset, before = 1, before or limits.MAX_RECORD_BYTES
+        while offset < before and (block := self._peek(offset, _BLOCK_BYTES + _START_BYTES)):
+            at = 0
+            while (match := self.framing.start.search(block, at)) and offset + match.start() < before:
+                if self._is_frame(offset + match.start()):
+                    return offset + match.start()
+                at = match.start() + 1
+            offset += _BLOCK_BYTES
+        return None
+
+    def _is_frame(self, offset: int) -> bool:
+        size = self.framing.size(self._peek(offset, _START_BYTES))
+        if size is None or size > limits.MAX_RECORD_BYTES or not self._is_followed(offset + size):
+            return False
+        return self.framing.is_message(self.framing.message(self._peek(offset, size)))
 
 
 def _unpacked(frame: bytes, position: str, rows: Rows) -> bytes:

@@ -8,6 +8,7 @@ from functools import partial
 
 from .. import limits
 from ..errors import NotAnExport
+from ..rows import Rows
 from .compression import Content, record_too_large
 from .records import Records
 
@@ -39,8 +40,9 @@ def read(content: Content, encoding: str, records: Records) -> Iterator[None]:
 
     if not (_OPENS_A_LINE.search(head) and re.search(_telltale(records).encode(), head)):
         raise NotAnExport
-    for piece, line, is_last in _pieces(read_bytes):
-        if len(piece) > limits.BATCH_BYTES and piece.count(b"{") + piece.count(b"[") > limits.MAX_RECORD_PARTS:
+    line = rows.bookmark.line
+    for piece, is_last in _pieces(read_bytes):
+        if piece is None or _has_too_many_parts(piece):
             raise record_too_large(f"line {line}")
         if not _read_at_once(piece, records):
             _read_text(piece, records, partial(_line_name, line), is_last)
@@ -50,7 +52,21 @@ def read(content: Content, encoding: str, records: Records) -> Iterator[None]:
                 raise NotAnExport
             rows.format = "JSON"
             rows.note_unrecognised()
+        whole = _finished_part(piece, rows) if is_last else piece
+        line += (lines := whole.count(b"\n"))
+        if encoding == "utf-8":
+            rows.bookmark.move_past(whole, lines)
         yield
+
+
+def _has_too_many_parts(piece: bytes) -> bool:
+    return len(piece) > limits.BATCH_BYTES and piece.count(b"{") + piece.count(b"[") > limits.MAX_RECORD_PARTS
+
+
+def _finished_part(piece: bytes, rows: Rows) -> bytes:
+    """Of a file's last piece, the part that nothing appended can change."""
+    is_finished = piece.endswith((b"}\n", b"}\r\n")) and not rows.is_cut_off
+    return piece if is_finished else piece[: _last_boundary(piece)]
 
 
 def read_documents(documents: list[tuple[str, bytes]], records: Records) -> None:
@@ -90,20 +106,17 @@ def _read_text(piece: bytes, records: Records, position: Callable[[int], str], e
         line += segment.count("\n") + 1
 
 
-def _pieces(read_bytes: Callable[[int], bytes]) -> Iterator[tuple[bytes, int, bool]]:
-    """Runs of whole records, each with the number of its first line and whether it ends the file."""
+def _pieces(read_bytes: Callable[[int], bytes]) -> Iterator[tuple[bytes | None, bool]]:
+    """Runs of whole records, each with whether it ends the file. None stands for a record that is too large."""
     pending: list[bytes] = []
-    line = 1
     while len(block := read_bytes(limits.PIECE_BYTES)) >= limits.PIECE_BYTES:
         if cut := _last_boundary(block):
-            piece = b"".join([*pending, memoryview(block)[:cut]])
-            yield piece, line, False
-            line += piece.count(b"\n")
+            yield b"".join([*pending, memoryview(block)[:cut]]), False
             pending = []
         pending.append(block[cut:])
         if sum(map(len, pending)) > limits.MAX_RECORD_BYTES:
-            raise record_too_large(f"line {line}")
-    yield b"".join([*pending, block]), line, True
+            yield None, False
+    yield b"".join([*pending, block]), True
 
 
 def _last_boundary(block: bytes) -> int:

@@ -3,12 +3,14 @@
 import codecs
 import json
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
 
 from .. import limits
 from ..batches import take_batches
+from ..bookmarks import Bookmark
 from ..errors import NotAnExport, UnreadableFile
 from ..rows import Rows
 from ..schema import Batch, Member
@@ -33,9 +35,11 @@ _OTHER_COMPRESSIONS = {
 _Steps = Iterator[Member | None]
 
 
-def read_file(file: pa.NativeFile, formats: Sequence[Format], threads: int) -> Iterator[Batch | Member]:
+def read_file(
+    file: pa.NativeFile, formats: Sequence[Format], threads: int, bookmark: Bookmark | None = None
+) -> Iterator[Batch | Member]:
     reading = _Reading(formats, threads)
-    return reading.in_batches(reading.of_file(file))
+    return reading.in_batches(reading.of_file(file, bookmark))
 
 
 class _Reading:
@@ -62,15 +66,27 @@ class _Reading:
         if self.rows.format:
             yield from take_batches(self.rows)
 
-    def of_file(self, file: pa.NativeFile) -> _Steps:
+    def of_file(self, file: pa.NativeFile, bookmark: Bookmark | None) -> _Steps:
         if file.read_at(len(_PARQUET_MAGIC), 0) in _SEEKING_MAGIC:
             yield from self._of_seekable(file)
-        else:
-            file.seek(0)
-            yield from self.of_stream(file.read)
+            return
+        file.seek(0)
+        if bookmark and bookmark.format and bookmark.fits(file.read):
+            self.rows.bookmark = replace(bookmark)
+            self.rows.recognise(bookmark.format)
+        file.seek(0)
+        content = unpack(file.read)
+        if self.rows.bookmark.byte:
+            file.seek(self.rows.bookmark.byte)
+            content.skip_head()
+        yield from self._of_unpacked(content)
+        if not content.is_compressed:
+            self.rows.keep_bookmark()
 
-    def of_stream(self, read: Callable[[int], bytes]) -> _Steps:
-        content = unpack(read)
+    def of_member(self, read: Callable[[int], bytes]) -> _Steps:
+        yield from self._of_unpacked(unpack(read))
+
+    def _of_unpacked(self, content: Content) -> _Steps:
         if len(content.head) < limits.HEAD_BYTES and not content.head.removeprefix(codecs.BOM_UTF8).strip():
             return
         if archives.is_tar(content.head):
@@ -124,7 +140,7 @@ class _Reading:
                 raise UnreadableFile(f"it holds more than {limits.MAX_ARCHIVE_MEMBERS:,} files. Unpack it first.")
             if not entry.is_hidden:
                 inner = _Reading(self.formats, self.threads, is_member=True)
-                yield Member(entry.name, entry.size, entry.modified_ns, inner.in_batches(inner.of_stream(entry.read)))
+                yield Member(entry.name, entry.size, entry.modified_ns, inner.in_batches(inner.of_member(entry.read)))
                 # Members may be compressed themselves, and one limit holds for them all.
                 self.unpacked_bytes += inner.unpacked_bytes
                 check_expansion(self.unpacked_bytes, stored_bytes())

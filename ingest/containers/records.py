@@ -6,6 +6,7 @@ from typing import Any
 from ..errors import UnreadableFile
 from ..rows import Rows
 from ..values import Record
+from .dataframes import dataframe_rows
 from .declarations import Format, RecordFormat
 
 _MAX_WRAPPERS = 4
@@ -33,7 +34,10 @@ class Records:
         # An export request with nothing in it.
         if not record:
             return
-        if format := self._export_format(record):
+        if (table := dataframe_rows(record)) and self.table_format(list(table[0])):
+            for number, row in enumerate(table, 1):
+                self.read(row, f"{position}, row {number}")
+        elif format := self._export_format(record):
             self.read_as(format, record, position)
         elif self._holds_records(record, _MAX_WRAPPERS):
             self._read_wrapped(record, position, _MAX_WRAPPERS)

@@ -76,7 +76,7 @@ def _read_assessment(assessment: Record, trace_id: Any, rows: Rows) -> None:
 
 FORMAT = RecordFormat(
     name="MLflow",
-    version=1,
+    version=2,
     description="MLflow traces",
     telltales=("trace_id", "span_id"),
     matches=matches,

@@ -3,11 +3,13 @@
 import gzip
 import json
 
+import pyarrow as pa
 import pytest
+from kit import prose
 from opentelemetry.proto.logs.v1.logs_pb2 import LogsData
 from opentelemetry.proto.metrics.v1.metrics_pb2 import MetricsData
 
-from spanhouse.ingest import NotAnExport, UnreadableFile, limits
+from spanhouse.ingest import NotAnExport, UnreadableFile, limits, read_export
 from spanhouse.ingest.containers.compression import zstd
 
 from .exports import ROOT, TRACE, as_parquet, batches, document, framed, lines, protobuf, read, span
@@ -126,6 +128,28 @@ def test_a_protobuf_id_of_the_wrong_length_is_rejected():
 def test_a_damaged_frame_costs_only_itself(damaged):
     result = read(framed(protobuf(A), damaged, protobuf(C)))
     assert (result.names, result.positions) == (["a", "c"], ["record 2"])
+
+
+@pytest.mark.parametrize("container", ["protobuf", "framed", "framed zstd", "framed zstd JSON"])
+def test_a_frame_torn_by_a_kill_costs_only_itself(container):
+    write = CONTAINERS[container]
+    torn = write([document(span("torn", {"text": prose(1, 600)}))])
+    for size in [3, 4, 5, *range(9, len(torn), 71)]:
+        result = read(write([A]) + torn[:size] + write([B, C]))
+        assert (result.names, len(result.rejects), result.is_cut_off) == (["a", "b", "c"], 1, False), size
+
+
+@pytest.mark.parametrize("container", ["JSON Lines", "indented", "protobuf", "framed zstd"])
+def test_reading_on_from_a_bookmark_gives_only_what_is_new(container):
+    whole = CONTAINERS[container]([A, B, C])
+
+    def read_on(content, bookmark):
+        [batch] = read_export(lambda: pa.BufferReader(content), bookmark=bookmark)
+        return batch.spans["name"].to_pylist(), batch.bookmark
+
+    names, bookmark = read_on(whole[: len(whole) // 2], None)
+    assert (names, read_on(whole, bookmark)[0]) == (["a"], ["b", "c"])
+    assert read_on(CONTAINERS[container]([C, B, A]), bookmark)[0] == ["c", "b", "a"]
 
 
 @pytest.mark.parametrize("content", [b"", b"\n \n", gzip.compress(b"", mtime=0)])

@@ -232,6 +232,22 @@ def test_mlflow_3(in_a_dataframe):
     assert result.evaluations == [(TRACE, None, "right", 1, "yes"), (TRACE, CHILD, "close", 0.5, None)]
 
 
+@pytest.mark.parametrize("orient", ["columns", "split", "index", "records"])
+def test_an_mlflow_frame_in_any_of_pandas_layouts(orient):
+    import pandas
+
+    def row(trace_id):
+        spans = [{"trace_id": trace_id, "span_id": ROOT, "start_time_unix_nano": START}]
+        return {"trace_id": trace_id, "trace": json.dumps({"info": {}, "data": {"spans": spans}}), "spans": spans}
+
+    result = read(pandas.DataFrame([row("one"), row("two")]).to_json(orient=orient))
+    assert (result.format, [span["trace_id"] for span in result.spans], result.rejects) == (
+        "MLflow",
+        ["one", "two"],
+        [],
+    )
+
+
 def test_mlflow_2():
     span = {"context": {"trace_id": f"0x{TRACE}", "span_id": f"0x{ROOT}"}, "parent_id": None, "start_time": START}
     span |= {"status_code": "ERROR", "attributes": MLFLOW_ATTRIBUTES}

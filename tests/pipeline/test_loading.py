@@ -2,9 +2,10 @@ import gzip
 import json
 import os
 import stat
+from unittest import mock
 
 import pytest
-from kit import otlp, run_of, span
+from kit import otlp, run_of, span, trace_id
 
 from spanhouse.pipeline.load import parsing
 from spanhouse.store import files
@@ -33,6 +34,32 @@ def test_an_unchanged_file_is_not_read(folder, monkeypatch):
     folder.run("ingest", "in")
     monkeypatch.setattr(parsing, "read_export", None)
     assert folder.json("ingest", "in/*")["unchanged_files"] == 2
+
+
+def test_only_the_new_part_of_a_large_live_file_is_read(folder, monkeypatch):
+    monkeypatch.setattr(parsing, "SMALL_FILE_BYTES", 0)
+    text = otlp(run_of("a"))
+    folder.run("ingest", folder.write("live.jsonl", text))
+    text += "oops\n" + otlp(run_of("b"))
+    summary = folder.json("ingest", folder.write("live.jsonl", text), status=3)
+    assert (counts(summary), summary["rejects"][0]["position"]) == ((1, 2, 0), "line 3")
+    edited = text.replace(trace_id("a"), trace_id("c"))
+    assert counts(folder.json("ingest", folder.write("live.jsonl", edited))) == (1, 2, 2)
+
+
+def test_small_files_are_read_together_and_each_keeps_its_own_rows(folder, monkeypatch):
+    for number in range(1, 9):
+        text = otlp([span(number, str(n)) for n in range(number)])
+        folder.write(f"in/{number}", gzip.compress(text.encode()) if number % 2 else text)
+    folder.write("in/4", otlp([span(4, str(n)) for n in range(5)])[:-9])
+    folder.run("ingest", folder.write("gone.jsonl", [span(8, "0")]))
+    folder.run("forget", "--trace-id", trace_id(8), "--yes")
+    monkeypatch.setattr(parsing, "read_export", alone := mock.Mock(wraps=parsing.read_export))
+    summary = folder.json("ingest", "in")
+    assert (alone.call_count, summary["erased_rows"], len(summary["cut_off_files"])) == (1, 8, 1)
+    sql = """select parse_filename(file)::int, trace_id, count(*), any_value(spans)
+        from raw_spans join loads using (load_id) group by all order by 1"""
+    assert folder.rows(sql, "--unpublished") == [(n, trace_id(n), n, n) for n in range(1, 8)]
 
 
 def test_differing_copies_are_both_kept_and_identical_ones_are_not(folder):

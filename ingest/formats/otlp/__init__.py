@@ -1,6 +1,6 @@
 """OpenTelemetry's own protocol: as JSON, as protobuf, and in the Collector file exporter's frames."""
 
-from ...containers.declarations import FileFormat, RecordFormat
+from ...containers.declarations import FileFormat, ManyAtOnce, RecordFormat
 from . import documents, files
 
 # The three share their readers, and so their version.
@@ -14,6 +14,7 @@ JSON = RecordFormat(
     matches=documents.matches,
     read=documents.read,
     read_json_at_once=files.read_json_at_once,
+    many_at_once=ManyAtOnce(files.is_json_traces, files.read_json_files),
 )
 PROTOBUF = FileFormat(
     name="OTLP protobuf",
@@ -21,6 +22,7 @@ PROTOBUF = FileFormat(
     description="OTLP protobuf",
     matches=files.is_protobuf,
     read=files.read_protobuf,
+    many_at_once=ManyAtOnce(files.is_protobuf_traces, files.read_protobuf_files),
 )
 COLLECTOR_FILE = FileFormat(
     name="Collector file",

@@ -17,15 +17,42 @@ from .arrow_text import Unusual, flatten, relist
 
 # Structured messages need five levels: messages, message, parts, part, arguments.
 VALUE_DEPTH = 5
+_EMPTY_REQUEST = b'\n{"resourceSpans":[]}\n'
 
 
 def spans_from_json(piece: bytes) -> pa.Table | None:
     """The spans of one or more whole documents, or None if anything in them is unusual."""
+    parsed = _parse(piece)
+    return parsed[0] if parsed else None
+
+
+def spans_from_json_files(contents: list[bytes]) -> tuple[pa.Table, list[int]] | None:
+    """The spans of several files, and how many each has. An empty request marks the end of each."""
+    if not (parsed := _parse(_EMPTY_REQUEST.join([*contents, b""]))):
+        return None
+    spans, requests = parsed
+    ends = np.flatnonzero(requests.value_lengths().to_numpy() == 0)
+    if len(ends) != len(contents):
+        return None
+    return spans, np.diff(span_counts(requests).cumsum()[ends], prepend=0).tolist()
+
+
+def span_counts(requests: pa.Array) -> np.ndarray:
+    """For each list of ResourceSpans."""
+    groups, request_of_group = flatten(requests)
+    scoped, group_of_scope = flatten(groups.field("scopeSpans"))
+    _, scope_of_span = flatten(scoped.field("spans"))
+    return np.bincount(request_of_group[group_of_scope[scope_of_span]], minlength=len(requests))
+
+
+def _parse(piece: bytes) -> tuple[pa.Table, pa.Array] | None:
+    """The spans, and the list of ResourceSpans of each document."""
     quoting = _is_quoted(piece, b'"intValue"'), _is_quoted(piece, b'"startTimeUnixNano"')
     # The parser's set-up doubles with each level, and most exports need only one.
     for depth in (1, VALUE_DEPTH):
         try:
-            return spans_from_groups(_parse_groups(piece, document_schema(depth, *quoting)))
+            requests = _parse_groups(piece, document_schema(depth, *quoting))
+            return spans_from_groups(requests.flatten()), requests
         except pa.ArrowInvalid:
             continue
         except Unusual:
@@ -42,7 +69,7 @@ def _parse_groups(piece: bytes, schema: pa.Schema) -> pa.Array:
     groups = documents["resourceSpans"]
     if groups.null_count or groups.num_chunks != 1:
         raise Unusual
-    return groups.chunk(0).flatten()
+    return groups.chunk(0)
 
 
 def _is_quoted(piece: bytes, key: bytes) -> bool:

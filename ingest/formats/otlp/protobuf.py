@@ -29,11 +29,11 @@ def read(messages: list[tuple[str, bytes]], rows: Rows) -> None:
     """Read export requests, each given with its position."""
     rows.input_bytes += sum(len(data) for _, data in messages)
     signals = [(signal(data), position, data) for position, data in messages]
-    spans = _spans_in_arrow([data for kind, _, data in signals if kind == "traces"])
-    if spans is not None:
-        rows.add_span_table(spans)
+    in_arrow = spans_in_arrow([data for kind, _, data in signals if kind == "traces"])
+    if in_arrow:
+        rows.add_span_table(in_arrow[0])
     for kind, position, data in signals:
-        if kind != "metrics" and (kind != "traces" or spans is None):
+        if kind != "metrics" and (kind != "traces" or not in_arrow):
             with rows.guard(position, data):
                 _read_leaves(data, kind == "logs", position, rows)
 
@@ -70,7 +70,8 @@ def _leaf_signal(data: bytes, start: int, end: int) -> str | None:
     return "metrics" if (1, wire.DELIMITED) in sizes else "logs"
 
 
-def _spans_in_arrow(messages: list[bytes]) -> pa.Table | None:
+def spans_in_arrow(messages: list[bytes]) -> tuple[pa.Table, list[int]] | None:
+    """The spans, and how many each message has. None if anything in them is unusual."""
     if not messages:
         return None
     sizes = np.array([len(data) for data in messages])
@@ -81,7 +82,8 @@ def _spans_in_arrow(messages: list[bytes]) -> pa.Table | None:
     try:
         decoder = wire_arrow.Decoder(b"".join(messages))
         requests = decoder.messages(ends - sizes, ends, trace_pb2.TracesData.DESCRIPTOR, struct)
-        return columnar.spans_from_groups(requests.field("resourceSpans").flatten())
+        groups = requests.field("resourceSpans")
+        return columnar.spans_from_groups(groups.flatten()), columnar.span_counts(groups).tolist()
     except (Unusual, wire.Malformed, pa.ArrowInvalid):
         return None
 

@@ -3,11 +3,12 @@
 import json
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from spanhouse.db.connections import run
 from spanhouse.db.quoting import quote
+from spanhouse.ingest import Bookmark
 from spanhouse.pipeline.load.inputs import SCORES_SETTING, STANDARD_INPUT, InputFile
 from spanhouse.store.journal import rows_query, scan_ingested
 from spanhouse.store.writer import Writer
@@ -46,7 +47,18 @@ class History:
         rows = run(self._connection, f"select {columns} from {loads} where status != 'unread' order by load_id")
         self._latest = {(name, size, modified_ns): EarlierLoad(*rest) for name, size, modified_ns, *rest in rows}
         named = run(self._connection, f"select distinct file from {loads} where is_named and labels > 0")
-        self.named_label_files = {name for (name,) in named}
+        self._named_label_files = {name for (name,) in named}
+        # `repair` takes away the times of loads whose rows may be lost.
+        sql = f"""select file, map_keys(readers), resume_byte, resume_line, checksum, format from {loads}
+            where status != 'unread'
+            qualify load_id = max(load_id) over (partition by file)
+                and resume_byte is not null and modified_ns is not null and not {IS_OUTDATED}"""
+        self._bookmarks = {name: (Bookmark(*rest), tuple(keys)) for name, keys, *rest in run(self._connection, sql)}
+
+    def with_its_past(self, file: InputFile) -> InputFile:
+        bookmark, readers = self._bookmarks.get(file.name, (None, ()))
+        was_named = file.name in self._named_label_files
+        return replace(file, was_named_before=was_named, bookmark=bookmark, earlier_readers=readers)
 
     def latest_load(self, file: InputFile) -> EarlierLoad | None:
         """Of a file with this path, size and time."""

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spanhouse.errors import WarehouseError
+from spanhouse.ingest import Bookmark
 from spanhouse.store.files import DATA_FOLDER
 from spanhouse.store.manifest import MANIFEST_FILE
 from spanhouse.store.writer import LOCK_FILE
@@ -33,6 +34,9 @@ class InputFile:
     # Unlike the time of modification, no program can set it. S3 and archives have none.
     changed_ns: int | None = None
     was_named_before: bool = False
+    # How far it was read before, and by which readers.
+    bookmark: Bookmark | None = None
+    earlier_readers: tuple[str, ...] = ()
 
     @property
     def is_vouched_for(self) -> bool:

@@ -1,7 +1,7 @@
 """One load: find the files that are new, parse them on the workers, and commit them together."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from spanhouse import __version__
@@ -109,7 +109,7 @@ def _unread(files: list[InputFile], history: History, summary: LoadSummary) -> l
         if is_stored_table(file.name):
             summary.note_skipped(file, "it is part of a spanhouse store")
         elif earlier is None:
-            unread.append(replace(file, was_named_before=file.name in history.named_label_files))
+            unread.append(history.with_its_past(file))
         elif earlier.status == "skipped":
             summary.note_skipped(file, earlier.reason)
         else:
@@ -238,9 +238,16 @@ def _record(writer: Writer, results: list["FileResult"], history: History, summa
             | {"readers": {name: history.versions[name] for name in sorted(result.readers)}}
             | {"reason": result.reason, "checksum": result.checksum}
             | {"is_named": result.file.is_named, "changed_ns": result.file.changed_ns}
+            | _place_to_resume(result)
         )
     append_rows(writer, "loads", loads)
     append_rows(writer, "rejects", summary.rejects)
+
+
+def _place_to_resume(result: "FileResult") -> dict[str, int]:
+    if (mark := result.bookmark) is None:
+        return {}
+    return {"resume_byte": mark.byte, "resume_line": mark.line, "checksum": mark.checksum}
 
 
 def _drop_mended_rejects(writer: Writer, results: list["FileResult"]) -> None:

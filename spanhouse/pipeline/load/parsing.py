@@ -2,17 +2,29 @@
 
 import os
 import time
-import zlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from spanhouse.db.connections import Limits
-from spanhouse.ingest import Batch, Member, NotAnExport, Reject, UnreadableFile, read_export
+from spanhouse.ingest import (
+    Batch,
+    Member,
+    NotAnExport,
+    Reject,
+    SharedBatch,
+    UnreadableFile,
+    checksum_of_first,
+    read_export,
+    read_small_exports,
+)
 from spanhouse.pipeline.load.inputs import S3_SCHEME, STANDARD_INPUT, InputFile, is_stored_table
 from spanhouse.pipeline.load.label_checks import OnAnotherScale, Scores, check_columns, with_scales_checked
 from spanhouse.pipeline.load.privacy import redact, which_are_erased
@@ -21,7 +33,8 @@ from spanhouse.store.manifest import Table
 from spanhouse.store.raw import LOAD_COLUMNS, SCHEMAS, RawFile, RawWriter
 
 _Writers = dict[str, RawWriter]
-_BLOCK_BYTES = 1 << 20
+# Smaller files are read together, and read again whole if they grow.
+SMALL_FILE_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -46,7 +59,7 @@ class ParseResult:
 def parse_files(job: ParseJob, limits: Limits) -> ParseResult:
     parser = _Parser(job, limits)
     writers = parser.new_writers()
-    results = [parser.read_file(load_id, file, writers) for load_id, file in job.files.items()]
+    results = parser.read_files(writers)
     return ParseResult(results, {table: writer.close() for table, writer in writers.items()})
 
 
@@ -58,21 +71,57 @@ class _Parser:
     def new_writers(self) -> _Writers:
         return {table: RawWriter(self.job.store, table) for table in SCHEMAS}
 
-    def read_file(self, load_id: int, file: InputFile, writers: _Writers) -> FileResult:
-        result = FileResult(load_id, file)
-        with ExitStack() as stack:
-            try:
-                path = _on_disk(file, self.limits, stack)
-            except OSError as error:
-                result.refuse(f"It could not be read, and will be tried again: {error.strerror or error}", "unread")
-                return result
-            self._read(result, read_export(lambda: pa.OSFile(os.fsencode(path)), self.limits.threads or 1), writers)
-            if result.label_count:
-                result.checksum = checksum(path, file.bytes)
+    def read_files(self, writers: _Writers) -> list[FileResult]:
+        results = {load_id: FileResult(load_id, file) for load_id, file in self.job.files.items()}
+        small: dict[int, bytes] = {}
+        for load_id, result in results.items():
+            with ExitStack() as stack:
+                try:
+                    path = _on_disk(result.file, self.limits, stack)
+                    if result.file.bytes < SMALL_FILE_BYTES:
+                        small[load_id] = Path(path).read_bytes()
+                        continue
+                except OSError as error:
+                    cause = error.strerror or error
+                    result.refuse(f"It could not be read, and will be tried again: {cause}", "unread")
+                    continue
+                self._read_file(result, partial(pa.OSFile, os.fsencode(path)), writers)
+        began = time.perf_counter()
+        for shared in read_small_exports(small):
+            self._add_shared(shared, results, writers)
+            for load_id in shared.span_counts:
+                results[load_id].seconds = (time.perf_counter() - began) / len(shared.span_counts)
+            began = time.perf_counter()
+        for load_id, data in small.items():
+            if results[load_id].format is None:
+                self._read_file(results[load_id], partial(pa.BufferReader, data), writers)
+        return list(results.values())
+
+    def _add_shared(self, shared: SharedBatch, results: dict[int, FileResult], writers: _Writers) -> None:
+        job, batch = self.job, Batch(shared.format, shared.spans)
+        redact(batch, job.drop, job.mask, job.keep)
+        load_ids = np.repeat(list(shared.span_counts), list(shared.span_counts.values()))
+        spans = _stamped(batch.spans, load_ids, job.loaded_at)
+        are_erased = which_are_erased(spans, "raw_spans", job.store, job.erasures, self.limits)
+        writers["raw_spans"].write(spans.filter(~are_erased) if are_erased.any() else spans)
+        erased = Counter(load_ids[are_erased].tolist())
+        for load_id, count in shared.span_counts.items():
+            result = results[load_id]
+            result.format, result.readers = shared.format, {shared.format}
+            result.spans, result.erased = count - erased[load_id], erased[load_id]
+
+    def _read_file(self, result: FileResult, open_file: Callable[[], pa.NativeFile], writers: _Writers) -> None:
+        file = result.file
+        result.readers.update(file.earlier_readers)
+        self._read(result, read_export(open_file, self.limits.threads or 1, file.bookmark), writers)
+        if file.bytes < SMALL_FILE_BYTES or file.name == STANDARD_INPUT:
+            result.bookmark = None
+        if result.label_count:
+            with open_file() as opened:
+                result.checksum = checksum_of_first(file.bytes, opened.read)
         if result.status == "cut_off" and file.name == STANDARD_INPUT:
             result.status = "loaded"
             result.reject("end", "The input ends in the middle of a record.")
-        return result
 
     def _read(self, result: FileResult, content: Iterator[Batch | Member], writers: _Writers) -> None:
         """What is wrong with the file as a whole goes in its result, and none of its rows reach `writers`."""
@@ -122,6 +171,7 @@ class _Parser:
         result.spans += batch.spans.num_rows
         result.events += batch.events.num_rows
         result.rejects += batch.rejects
+        result.bookmark = batch.bookmark
         if batch.is_cut_off:
             result.status = "cut_off"
 
@@ -149,15 +199,6 @@ class _Parser:
             result.labels = with_scales_checked(result.labels, self.job.scores)
 
 
-def checksum(path: str, size: int) -> int:
-    """Of the first bytes of a file."""
-    total = 0
-    with Path(path).open("rb") as file:
-        while block := file.read(min(size, _BLOCK_BYTES)):
-            total, size = zlib.crc32(block, total), size - len(block)
-    return total
-
-
 def _has_exports(result: FileResult) -> bool:
     return bool(result.spans or result.events)
 
@@ -171,7 +212,7 @@ def _on_disk(file: InputFile, limits: Limits, stack: ExitStack) -> str:
         return file.location
 
 
-def _stamped(rows: pa.Table, load_id: int, loaded_at: datetime) -> pa.Table:
-    for column, value in zip(LOAD_COLUMNS, (load_id, loaded_at), strict=True):
-        rows = rows.append_column(column, pa.repeat(pa.scalar(value, column.type), rows.num_rows))
-    return rows
+def _stamped(rows: pa.Table, load_ids: int | np.ndarray, loaded_at: datetime) -> pa.Table:
+    load_id, time_loaded = LOAD_COLUMNS
+    rows = rows.append_column(load_id, pa.array(np.full(rows.num_rows, load_ids, np.int64)))
+    return rows.append_column(time_loaded, pa.repeat(pa.scalar(loaded_at, time_loaded.type), rows.num_rows))

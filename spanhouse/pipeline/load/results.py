@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-from spanhouse.ingest import LABELS, UNRECOGNISED, Reject
+from spanhouse.ingest import LABELS, UNRECOGNISED, Bookmark, Reject
 from spanhouse.pipeline.load.inputs import SCORES_SETTING, InputFile
 
 _NO_LABELS = LABELS.empty_table()
@@ -29,6 +29,7 @@ class FileResult:
     rejects: list[Reject] = field(default_factory=list)
     # Of a label file, by which it is known after a move.
     checksum: int | None = None
+    bookmark: Bookmark | None = None
     # Of an archive. Their spans and events are stored under the archive's load.
     members: list["FileResult"] = field(default_factory=list)
     seconds: float = 0
@@ -55,5 +56,6 @@ class FileResult:
     def _give_up(self, status: str) -> None:
         self.status, self.labels, self.rejects, self.members = status, _NO_LABELS, [], []
         self.spans = self.events = self.erased = 0
+        self.bookmark = None
         # These have it tried again, by a later release or under other settings.
         self.readers |= {UNRECOGNISED, SCORES_SETTING} if self.label_columns else {UNRECOGNISED}
