@@ -68,7 +68,13 @@ def test_each_member_is_read_skipped_or_refused_on_its_own(folder, pack):
     for line in ("sent/readme.txt: it is not an export", "sent/stars.csv, whole file: line 3", "inside an archive"):
         assert line in result.stderr
     assert stored(folder, "select cells['score'] from raw_labels order by load_id") == [("0",), ("0.5",)]
-    assert folder.json("ingest", "sent")["unchanged_files"] == 1
+    again = folder.json("ingest", "sent")
+    assert (again["files"], again["unchanged_files"], again["skipped_files"], len(again["refused_files"])) == (
+        0,
+        1,
+        1,
+        2,
+    )
     assert not (folder.path.parent / "b.jsonl.gz").exists()
 
 

@@ -80,7 +80,10 @@ def test_a_full_disk_or_an_interrupt(tonight, monkeypatch, step, fault, status, 
     assert_recovers(tonight, "in")
 
 
-def test_a_disk_that_really_takes_no_more(tonight):
+def test_a_disk_that_really_takes_no_more(tonight, monkeypatch):
+    # Under the limit, Python would leave cut-off bytecode for later runs to trip on.
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
     def limit_file_size():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))

@@ -54,6 +54,14 @@ class History:
             qualify load_id = max(load_id) over (partition by file)
                 and resume_byte is not null and modified_ns is not null and not {IS_OUTDATED}"""
         self._bookmarks = {name: (Bookmark(*rest), tuple(keys)) for name, keys, *rest in run(self._connection, sql)}
+        sql = f"""select archive.file, list((member.file, member.status, member.reason) order by member.load_id)
+            from (from {loads} qualify load_id = max(load_id) over (partition by file) and format = 'archive') as archive
+            inner join {loads} as member
+                on member.loaded_at = archive.loaded_at and starts_with(member.file, archive.file || '/')
+            where member.status in ('skipped', 'refused')
+            group by archive.file"""
+        # By archive: the name, status and reason of each member that its last load left out.
+        self.members_left_out: dict[str, list[tuple[str, str, str | None]]] = dict(run(self._connection, sql))
 
     def with_its_past(self, file: InputFile) -> InputFile:
         bookmark, readers = self._bookmarks.get(file.name, (None, ()))

@@ -49,9 +49,18 @@ class LoadSummary:
     refused_files: list[str] = field(default_factory=list)
     rejects: list[dict[str, Any]] = field(default_factory=list)
 
-    def note_skipped(self, file: InputFile, reason: str | None) -> None:
+    def note_skipped(self, file: str, reason: str | None) -> None:
         self.skipped_files += 1
-        self.skipped.append({"file": file.name, "reason": reason or NOT_AN_EXPORT})
+        self.skipped.append({"file": file, "reason": reason or NOT_AN_EXPORT})
+
+    def note_as_before(self, file: str, status: str, reason: str | None) -> None:
+        """What is still amiss with a file that was not read again."""
+        if status == "skipped":
+            self.note_skipped(file, reason)
+        elif status == "cut_off":
+            self.cut_off_files.append(file)
+        elif status == "refused":
+            self.refused_files.append(file)
 
 
 def ingest_paths(
@@ -107,17 +116,15 @@ def _unread(files: list[InputFile], history: History, summary: LoadSummary) -> l
     for file in files:
         earlier = history.standing_load(file)
         if is_stored_table(file.name):
-            summary.note_skipped(file, "it is part of a spanhouse store")
+            summary.note_skipped(file.name, "it is part of a spanhouse store")
         elif earlier is None:
             unread.append(history.with_its_past(file))
-        elif earlier.status == "skipped":
-            summary.note_skipped(file, earlier.reason)
         else:
-            summary.unchanged_files += 1
-            if earlier.status == "cut_off":
-                summary.cut_off_files.append(file.name)
-            if earlier.status == "refused":
-                summary.refused_files.append(file.name)
+            if earlier.status != "skipped":
+                summary.unchanged_files += 1
+            summary.note_as_before(file.name, earlier.status, earlier.reason)
+            for member in history.members_left_out.get(file.name, ()):
+                summary.note_as_before(*member)
     return unread
 
 
@@ -209,7 +216,7 @@ def _count_files(results: list["FileResult"], history: History, summary: LoadSum
     for result in results:
         summary.erased_rows += result.erased
         if result.status == "skipped":
-            summary.note_skipped(result.file, result.reason)
+            summary.note_skipped(result.file.name, result.reason)
         if result.status == "skipped" or result.members:
             continue
         summary.files += 1
