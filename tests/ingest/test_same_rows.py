@@ -56,7 +56,7 @@ def test_every_format_gives_the_same_rows(spans, resource):
     for messages_per_step in (1, 1000):
         with mock.patch.object(wire_arrow, "_MIN_MESSAGES_PER_STEP", messages_per_step):
             assert otlp_protobuf.spans_in_arrow([protobuf(request)])[0].to_pylist(maps_as_pydicts="strict") == expected
-    with mock.patch.object(otlp_protobuf, "_spans_in_arrow", return_value=None):
+    with mock.patch.object(otlp_protobuf, "spans_in_arrow", return_value=None):
         assert read(framed(protobuf(request), compress=True)).spans == expected
     assert read(lines(*table)).spans == expected
     cells = [

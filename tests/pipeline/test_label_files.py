@@ -36,7 +36,7 @@ def test_a_column_on_another_scale_is_refused_whole_until_its_range_is_set(folde
     }
     assert "five.csv was refused earlier" in folder.run("ingest", "in").stderr
     folder.write("spanhouse.toml", "[scores.score]\nrange = [1, 5]")
-    folder.run("ingest", "in")
+    assert "score is not from 1 to 5" in folder.run("ingest", "in", status=3).stderr
     assert latest(folder) == {"five": "4"}
 
 
@@ -157,3 +157,6 @@ def test_scores_reach_runs_on_their_own_scales_and_a_saved_query_sets_none(folde
     folder.write("in/judged.csv", f"trace_id,outcome\n{old},completed\n{rated},failed\n")
     summary = folder.json("ingest", "in")
     assert (list(by_name(summary["skipped"])), summary["new_labels"]) == (["saved.csv"], 2)
+    folder.run("build", "--select", "+runs")
+    (folder.path / "in/saved.csv").touch()
+    assert list(by_name(folder.json("ingest", "in")["skipped"])) == ["saved.csv"]

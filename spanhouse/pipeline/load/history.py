@@ -48,14 +48,14 @@ class History:
         self._latest = {(name, size, modified_ns): EarlierLoad(*rest) for name, size, modified_ns, *rest in rows}
         named = run(self._connection, f"select distinct file from {loads} where is_named and labels > 0")
         self._named_label_files = {name for (name,) in named}
+        latest = "load_id = max(load_id) over (partition by file)"
         # `repair` takes away the times of loads whose rows may be lost.
         sql = f"""select file, map_keys(readers), resume_byte, resume_line, checksum, format from {loads}
             where status != 'unread'
-            qualify load_id = max(load_id) over (partition by file)
-                and resume_byte is not null and modified_ns is not null and not {IS_OUTDATED}"""
+            qualify {latest} and resume_byte is not null and modified_ns is not null and not {IS_OUTDATED}"""
         self._bookmarks = {name: (Bookmark(*rest), tuple(keys)) for name, keys, *rest in run(self._connection, sql)}
         sql = f"""select archive.file, list((member.file, member.status, member.reason) order by member.load_id)
-            from (from {loads} qualify load_id = max(load_id) over (partition by file) and format = 'archive') as archive
+            from (from {loads} qualify {latest} and format = 'archive') as archive
             inner join {loads} as member
                 on member.loaded_at = archive.loaded_at and starts_with(member.file, archive.file || '/')
             where member.status in ('skipped', 'refused')

@@ -4,10 +4,23 @@ from spanhouse.db.connections import run
 from spanhouse.db.quoting import quote, quote_name
 from spanhouse.pipeline.load.results import FileResult
 from spanhouse.store.files import fault, scan
+from spanhouse.store.journal import scan_ingested
 from spanhouse.store.writer import Writer
 
+ECHO_REASON = (
+    "it says only what the table runs says, so it may be the output of a query. "
+    "If it does hold labels, give its own path to `build`"
+)
 
-def only_repeats_runs(writer: Writer, result: FileResult) -> bool:
+
+def is_echo(writer: Writer, result: FileResult) -> bool:
+    # One that was an echo stays one, though `runs` moves on.
+    earlier = f"select checksum from {scan_ingested(writer, 'loads')} where reason = {quote(ECHO_REASON)}"
+    was_echo = result.checksum is not None and (result.checksum,) in run(writer.connection, earlier)
+    return was_echo or _only_repeats_runs(writer, result)
+
+
+def _only_repeats_runs(writer: Writer, result: FileResult) -> bool:
     """Whether each column of a label file is one of the published `runs`, and each fact in it what `runs` says."""
     table = writer.manifest.published.get("runs")
     if table is None or not table.files or any(fault(writer.store, file) for file in table.files):

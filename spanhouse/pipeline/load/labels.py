@@ -14,7 +14,7 @@ from spanhouse.pipeline.load.corrections import Label, LabelHistory, Load
 from spanhouse.pipeline.load.history import IS_OUTDATED, has_outdated_loads
 from spanhouse.pipeline.load.inputs import STANDARD_INPUT
 from spanhouse.pipeline.load.label_checks import Scores, is_read, with_cells
-from spanhouse.pipeline.load.label_echoes import only_repeats_runs
+from spanhouse.pipeline.load.label_echoes import ECHO_REASON, is_echo
 from spanhouse.pipeline.load.relabelling import revise_stored_labels
 from spanhouse.pipeline.load.results import FileResult
 from spanhouse.store.journal import append_query, append_rows, scan_ingested
@@ -58,7 +58,7 @@ class _Store:
         for load_id, file, modified_ns, loaded_at, checksum in run(writer.connection, f"{sql} order by load_id"):
             self.loads[load_id] = self._next_load(load_id, file, modified_ns, loaded_at)
             self.names.setdefault((checksum, modified_ns), set()).add(file)
-        self.known_files = {load.file for load in self.loads.values()}
+        self.known_files = {file for (file,) in run(writer.connection, f"select file from {loads} where labels > 0")}
         sql = f"""select load_id, position, epoch_us(labelled_at), cells from {labels}
             where {_RUN} in (select {_RUN} from label_rows)"""
         for load_id, position, labelled_at, cells in run(writer.connection, sql):
@@ -79,11 +79,8 @@ class _Store:
         news = self.history.compare(labels, own_files)
         is_known = result.file.is_vouched_for or not self.known_files.isdisjoint(own_files)
         rows = result.labels
-        if news.new and not is_known and only_repeats_runs(self.writer, result):
-            result.skip(
-                "it says only what the table runs says, so it may be the output of a query. "
-                "If it does hold labels, give its own path to `build`"
-            )
+        if news.new and not is_known and is_echo(self.writer, result):
+            result.skip(ECHO_REASON)
             news.new, news.ambiguous = {}, {}
         for label, place, digest in zip(labels, rows["place"].to_pylist(), rows["digest"].to_pylist(), strict=True):
             if label in news.ambiguous:

@@ -238,6 +238,8 @@ def _record(writer: Writer, results: list["FileResult"], history: History, summa
             if result.status == "unread" or (reject.position, reject.digest) not in listed
         ]
         summary.rejects += fresh
+        if result.status == "refused" and not fresh:
+            summary.refused_files.append(result.file.name)
         loads.append(
             {name: getattr(result, name) for name in ("load_id", "status", "format", "spans", "events", "seconds")}
             | result.file.identity

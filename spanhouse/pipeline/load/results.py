@@ -1,5 +1,6 @@
 """What came of reading one file."""
 
+import zlib
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -51,7 +52,10 @@ class FileResult:
         self.reject("whole file", reason)
 
     def reject(self, position: str, reason: str) -> None:
-        self.rejects.append(Reject(position, reason, f"{self.file.bytes} bytes at {self.file.modified_ns}"))
+        cause = zlib.crc32(f"{self.file.name} {reason}".encode())
+        self.rejects.append(
+            Reject(position, reason, f"{cause:08x}, {self.file.bytes} bytes at {self.file.modified_ns}")
+        )
 
     def _give_up(self, status: str) -> None:
         self.status, self.labels, self.rejects, self.members = status, _NO_LABELS, [], []
