@@ -110,7 +110,9 @@ def _checked(file: ProjectFile, sql: str, reads: list[str], tables: Collection[s
         raise BuildError(explain(error, sql, file)) from None
     except WarehouseError as error:
         raise WarehouseError(f"{file.label}: {error}") from None
-    reads += sorted(tables_named(statement).intersection(tables).difference(reads))
+    # The parser that tells a table from a column is slow to load, and most models name no table but their refs.
+    if mentioned := set(re.findall(r"\w+", statement.lower())).intersection(tables).difference(reads):
+        reads += sorted(tables_named(statement) & mentioned)
     return statement
 
 
