@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 import sqlglot
 from sqlglot import exp
+from sqlglot.optimizer.qualify_tables import qualify_tables
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
 from spanhouse.db.volatility import changing_function
@@ -23,7 +24,8 @@ def check_per_trace(model: Model, traced_tables: Collection[str]) -> None:
     advice = "Fix that, or use materialized='table'. If it is safe as it is, set check_per_trace=false."
     try:
         tree = sqlglot.parse_one(model.sql, dialect="duckdb")
-        scopes = traverse_scope(tree)
+        # DuckDB joins subqueries that have no name, and sqlglot cannot tell two of them apart.
+        scopes = traverse_scope(qualify_tables(tree))
     except sqlglot.errors.SqlglotError:
         raise WarehouseError(
             f"{model.file.label}: sqlglot cannot parse this per_trace model to check it. {advice}"
