@@ -145,6 +145,7 @@ class Folder:
             "test_results",
             "stg_labels",
             "unmatched_labels",
+            "int_text_places",
         )
         with spanhouse.connect(self.store) as connection:
             names = [name for (name,) in connection.sql("show tables").fetchall() if not name.startswith(skipped)]

@@ -1,22 +1,13 @@
--- One row per distinct text of a trace: in its messages, its tools' arguments and results, and its errors.
--- No other model stores such text.
-{{ config(materialized='per_trace', tags=['holds_text']) }}
+-- One row per distinct text of a trace, from wherever it is kept.
+{{ config(materialized='view', tags=['holds_text']) }}
 
-with others as (
-    select trace_id, unnest([arguments, result, error]) as text from {{ ref('int_tool_calls') }}
-    union all
-    select trace_id, error_message from {{ ref('stg_spans') }} where is_error
-),
-
-texts as (
-    select trace_id, digest, text from {{ ref('stg_texts') }}
-    union all
-    select trace_id, hash(text) as digest, any_value(text)
-    from others
-    anti join {{ ref('stg_texts') }} as sent on others.trace_id = sent.trace_id and hash(others.text) = sent.digest
-    where text is not null
-    group by trace_id, hash(text)
-)
-
--- A trace's texts have much in common, and compress well side by side.
-select trace_id, digest, text from texts order by trace_id, digest
+select trace_id, digest, text from {{ ref('int_text_places') }} where key is null
+union all
+select
+    spans.trace_id,
+    digest,
+    if(start = 0, attributes[key], json_extract_string(substr(attributes[key], start, length), '$')) as text
+from {{ source('raw', 'spans') }} as spans
+-- The load tells the span that was searched from a later copy of it.
+inner join (from {{ ref('int_text_places') }} where key is not null) as places
+    on spans.trace_id = places.trace_id and spans.span_id = places.span_id and spans.load_id is not distinct from places.load_id

@@ -120,7 +120,7 @@ def tables_with_planted_text(store):
 
 
 def test_forgetting_a_turn_erases_its_text_and_leaves_its_conversation_right(copied):
-    assert tables_with_planted_text(copied.store) == {"raw_spans", "int_texts"}
+    assert tables_with_planted_text(copied.store) == {"raw_spans", "int_text_places"}
     ids = [trace_id((workload, "c1-1")) for workload in ("otel", "openinference", "langfuse")]
     copied.run("forget", *(f"--trace-id={one}" for one in ids), "--yes")
     assert tables_with_planted_text(copied.store) == set()

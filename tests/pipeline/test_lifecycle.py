@@ -26,7 +26,7 @@ def test_forget_leaves_no_trace_in_any_file_and_the_export_cannot_bring_it_back(
     # A failing test must neither hold the erasure up nor let what it held back slip out.
     folder.write("tests/fails.sql", "select 1")
     folder.run("build", folder.write("in/held.jsonl", run_of("held")), status=1)
-    assert {"int_texts", "runs", "conversations"} <= {path.parent.name for path in files_holding(folder, SECRET)}
+    assert {"int_text_places", "runs", "conversations"} <= {path.parent.name for path in files_holding(folder, SECRET)}
 
     assert (
         "2 traces, 4 spans, 0 events, 2 labels"
