@@ -24,7 +24,8 @@ def read_findings(views: Views, count: int) -> list[dict[str, Any]]:
     if "headline" not in present:
         return []
     columns = [f"try_cast({name if name in present else 'null'} as {kind}) as {name}" for name, kind in TYPES.items()]
-    order = "order by rank" if "rank" in present else ""
+    # Each part of a split has its own ranks.
+    order = "order by rank, cost_usd desc, risk_runs desc" if "rank" in present else ""
     return records(
         views.connection,
         f"""select {", ".join(columns)}, count(*) over () as total from findings where headline is not null

@@ -49,7 +49,7 @@ def read_traces(store: Path, given_id: str) -> list[Trace]:
         spans = _by_trace(_read_spans(connection, trace_ids))
         errors = _by_trace(read_errors(connection, trace_ids) if has_errors else [])
         return [
-            Trace(headline, list(_walk(spans[headline["trace_id"]])), errors[headline["trace_id"]])
+            Trace(headline, list(walk(spans[headline["trace_id"]])), errors[headline["trace_id"]])
             for headline in read_headlines(connection, trace_ids)
         ]
 
@@ -103,7 +103,7 @@ def _by_trace(rows: list[Record]) -> dict[str, list[Record]]:
     return grouped
 
 
-def _walk(spans: list[Record]) -> Iterator[TreeNode]:
+def walk(spans: list[Record]) -> Iterator[TreeNode]:
     unvisited = {span["span_id"] for span in spans}
     children: dict[str, list[Record]] = defaultdict(list)
     for span in spans:

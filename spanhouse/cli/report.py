@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from spanhouse.cli.group import cli, current_settings, say, store_option
+from spanhouse.cli.group import cli, current_settings, given_store_option, say, store_option
 from spanhouse.cli.slice_options import slice_options
 from spanhouse.report import REPORT_FILE
 from spanhouse.slicing import Slice
@@ -23,7 +23,7 @@ from spanhouse.slicing import Slice
 @slice_options
 @store_option
 def report(output: Path, should_open: bool, chosen: Slice) -> None:
-    """Write the findings and their charts as one HTML file.
+    """Write the whole picture, the findings and their charts as one HTML file.
 
     The file works offline and holds no prompt text.
 
@@ -36,7 +36,7 @@ def report(output: Path, should_open: bool, chosen: Slice) -> None:
 
     from spanhouse.report.page import write_report
 
-    write_report(current_settings().store, output, chosen=chosen)
+    write_report(current_settings().store, output, chosen, given_store_option())
     say(f"Wrote {output}")
     if should_open and not webbrowser.open(output.resolve().as_uri()):
         say("Found no browser to open it with.")

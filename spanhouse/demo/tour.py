@@ -17,7 +17,6 @@ from spanhouse.settings import load_settings
 from spanhouse.store.reading import open_published
 
 FOLDER_NAME = "spanhouse-demo"
-NOTICE = "Every figure here comes from synthetic traces."
 
 
 @dataclass(frozen=True)
@@ -97,5 +96,5 @@ def run_demo(folder: Path, progress: Progress) -> Tour:
             question: records(connection, f"select {question.columns} from {question.mart} {question.clauses}")
             for question in QUESTIONS
         }
-    write_report(settings.store, folder / REPORT_FILE, notice=NOTICE)
+    write_report(settings.store, folder / REPORT_FILE)
     return Tour(summary, store, answers, folder / REPORT_FILE)

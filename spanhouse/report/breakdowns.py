@@ -1,46 +1,41 @@
-"""The panels that break each design down: by plan length, class, stage, flag, tool and failure."""
+"""The panels that break each design down: by plan length, stage, flag, tool and failure."""
+
+from collections.abc import Mapping
 
 from spanhouse.report import marts
-from spanhouse.report.charts import MAX_ROWS, Panel, bars
+from spanhouse.report.charts import Panel, Series, about_design, bars, naming, scaled
 from spanhouse.report.marts import Row
 from spanhouse.report.sections import Section
-from spanhouse.wording import Number, counted, number, percent, whole
+from spanhouse.wording import counted, number, percent, whole
+
+# What is left to say of a failure that has no class and no type of error.
+OUTCOMES = {
+    "completed": "Completed, with too low a score",
+    "halted": "Halted",
+    "failed": "Failed, with no type of error",
+    None: "No root span, and so no outcome",
+}
 
 
-def _times_100(share: Number) -> float | None:
-    return None if share is None else 100 * float(share)
+def _is_one_bar(designs: Mapping[str, list[Row]]) -> bool:
+    return all(len(rows) < 2 for rows in designs.values())
 
 
-def plan_lengths(section: Section) -> Panel | None:
-    designs = section.by_design(marts.PLAN_LENGTHS, "plan_length")
+def plan_lengths(section: Section, findings: list[Row]) -> Panel | None:
+    def marker(row: Row) -> list[int]:
+        own = about_design(findings, row["design"]) if row["plan_length"] == "1" else []
+        return [finding["number"] for finding in own if finding["kind"] == "one_step_plans"]
+
     charts = bars(
-        designs,
+        section.by_design(marts.PLAN_LENGTHS, "plan_length"),
         "Share of first plans (%)",
         lambda row: "1 step" if row["plan_length"] == "1" else f"{row['plan_length']} steps",
         lambda row: f"{percent(row['pct'] / 100)} · {counted(row['runs'], 'run')}",
-        [("Plans", "blue", lambda row: row["pct"])],
+        [("Share (%)", "blue", lambda row: row["pct"])],
+        marker,
         top=100,
     )
-    return Panel("What the planner did, which is not always what the task needed.", charts) if charts else None
-
-
-def class_scores(section: Section) -> Panel | None:
-    designs = {
-        design: sorted(rows, key=lambda row: (row["task_class"] is None, row["task_class"]))
-        for design, rows in section.by_design(marts.CLASS_SCORES, "runs desc, task_class", MAX_ROWS).items()
-        if any(row["scored_runs"] for row in rows)
-    }
-    if not designs:
-        return None
-    charts = bars(
-        designs,
-        "Mean score (points of 100)",
-        lambda row: "No class" if row["task_class"] is None else f"Class {row['task_class']}",
-        lambda row: f"{number(_times_100(row['mean_score']))} · {percent(row['share'])} of runs",
-        [("Score", "blue", lambda row: _times_100(row["mean_score"]))],
-        top=100,
-    )
-    return Panel("Unless run.class is set, a task's class is the length of its usual plan.", charts)
+    return Panel("What the planner did, which is not always what the task needed.", charts)
 
 
 def _input_parts(row: Row) -> Row:
@@ -58,13 +53,14 @@ def _input_note(row: Row) -> str:
     return number(None if row["input_tokens"] is None else row["input_tokens"] / row["runs"])
 
 
-def stage_input(section: Section) -> Panel | None:
-    stages = section.by_design(marts.STAGE_INPUT, "position, stage", MAX_ROWS)
+def stage_input(section: Section, findings: list[Row]) -> Panel | None:
     designs = {
         design: [_input_parts(row) if row["input_tokens"] is not None else row for row in rows]
-        for design, rows in stages.items()
+        for design, rows in section.by_design(marts.STAGE_INPUT, "position, stage").items()
         if any(row["input_tokens"] for row in rows)
     }
+    if _is_one_bar(designs) and not findings and not any(rows[0]["duplicated"] for rows in designs.values()):
+        return None
     charts = bars(
         designs,
         "Reported input tokens per run",
@@ -76,89 +72,100 @@ def stage_input(section: Section) -> Panel | None:
             ("Duplicated", "orange", lambda row: row.get("duplicated")),
             ("Cached", "green", lambda row: row.get("cached")),
         ],
+        naming(findings, "stage"),
     )
-    caption = "Duplicated input was sent earlier in the run, by any stage, and was not read from a cache."
-    return Panel(caption, charts) if charts else None
+    return Panel("Duplicated input was sent earlier in the run, by any stage, and was not read from a cache.", charts)
 
 
-def stage_cost(section: Section) -> Panel | None:
+def _stage_note(row: Row) -> str:
+    figures = {"cost": row["cost_share"], "survival": row["survival"], "restated": row["restated"]}
+    return " · ".join(f"{name} {percent(share)}" for name, share in figures.items() if share is not None)
+
+
+def stage_cost(section: Section, findings: list[Row]) -> Panel | None:
     designs = {
         design: rows
-        for design, rows in section.by_design(marts.STAGE_COST, "position, stage", MAX_ROWS).items()
-        if len(rows) > 1
+        for design, rows in section.by_design(marts.STAGE_COST, "position, stage").items()
+        if about_design(findings, design) or (len(rows) > 1 and any(map(_stage_note, rows)))
     }
     charts = bars(
         designs,
-        "Share of the design's cost, or of the stage's output (%)",
+        "Share of the cost, or of the stage's output (%)",
         lambda row: row["stage"] or "No stage",
-        lambda row: f"cost {percent(row['cost_share'])} · survival {percent(row['survival'])}",
+        _stage_note,
         [
-            ("Cost", "blue", lambda row: _times_100(row["cost_share"])),
-            ("Survival", "orange", lambda row: _times_100(row["survival"])),
-            ("Restated", "grey", lambda row: _times_100(row["restated"])),
+            ("Cost", "blue", lambda row: scaled(row["cost_share"], 100)),
+            ("Survival", "orange", lambda row: scaled(row["survival"], 100)),
+            ("Restated", "grey", lambda row: scaled(row["restated"], 100)),
         ],
+        naming(findings, "stage"),
         top=100,
         is_stacked=False,
     )
-    caption = "Survival is output found word for word in the next stage's output; restated, in the one before."
-    return Panel(caption, charts) if charts else None
+    return Panel("Survival is output found word for word in the next stage's; restated, in the one before.", charts)
 
 
-def flags(section: Section) -> Panel | None:
+def flags(section: Section, findings: list[Row]) -> Panel | None:
     charts = bars(
-        section.by_design(marts.FLAGS, "raised desc, kind", MAX_ROWS),
+        section.by_design(marts.FLAGS, "raised desc, kind"),
         "Flags",
         lambda row: row["kind"] or "No kind",
         lambda row: (
             (whole(row["raised"]) if row["changed"] is None else f"{whole(row['changed'])} of {whole(row['raised'])}")
             + (f" · {whole(row['false_positives'])} false" if row["false_positives"] else "")
-            + (f" · worth {number(row['value'])}" if row["changed"] else "")
+            + (f" · worth {number(row['value'])}" if row["changed"] and row["value"] is not None else "")
         ),
         [
             ("Changed the outcome", "blue", lambda row: row["changed"]),
             ("No recorded effect", "grey", lambda row: max(0, row["raised"] - (row["changed"] or 0))),
         ],
+        naming(findings, "kind"),
     )
-    return Panel("Worth is in the unit of the totals, and leaves out false positives.", charts) if charts else None
+    return Panel("Worth is in the unit of the totals, and leaves out false positives.", charts)
 
 
-def tools(section: Section) -> Panel | None:
+def _tool_note(row: Row) -> str:
+    if row["unrun_runs"] and not row["calls"]:
+        return f"a hand-off or structured output, in {counted(row['unrun_runs'], 'run')}"
+    use = counted(row["calls"], "call") if row["calls"] else "never called"
+    return use + (f" · offered in {counted(row['offered_runs'], 'run')}" if row["offered_runs"] else "")
+
+
+def tools(section: Section, findings: list[Row]) -> Panel | None:
+    def marker(row: Row) -> list[int]:
+        # The finding's headline names only the first few.
+        own = [] if row["calls"] or row["unrun_runs"] else about_design(findings, row["design"])
+        unused = [finding["number"] for finding in own if finding["kind"] == "unused_tools"]
+        return sorted({*unused, *naming(findings, "tool")(row)})
+
+    designs = section.by_design(marts.TOOLS, "calls desc, tool")
+    if _is_one_bar(designs) and not findings:
+        return None
+    calls: Series = ("Calls", "blue", lambda row: row["calls"])
+    return Panel("", bars(designs, "Calls", lambda row: row["tool"], _tool_note, [calls], marker))
+
+
+def _cause(row: Row) -> str:
+    if row["failure_type"]:
+        return f"Error: {row['failure_type']}"
+    return str(row["failure_class"] or OUTCOMES.get(row["outcome"], row["outcome"]))
+
+
+def failures(section: Section, findings: list[Row]) -> Panel | None:
+    def marker(row: Row) -> list[int]:
+        unclassed = [each for each in about_design(findings, row["design"]) if each["subject"] is None]
+        silent = [each["number"] for each in unclassed if each["kind"] == "silent_failures" and row["silent_runs"]]
+        return naming(findings, "failure_class")(row) + silent
+
     charts = bars(
-        section.by_design(marts.TOOLS, "calls > 0, calls desc, tool", MAX_ROWS),
-        "Calls",
-        lambda row: row["tool"],
-        lambda row: (
-            counted(row["calls"], "call")
-            + (f" · offered in {counted(row['offered_runs'], 'run')}" if row["offered_runs"] else "")
-        ),
+        section.by_design(marts.FAILURES, "runs desc, failure_class, failure_type, outcome"),
+        "Runs",
+        _cause,
+        lambda row: f"{counted(row['runs'], 'run')} · {percent(row['share'])}",
         [
-            ("No error", "blue", lambda row: row["calls"] - row["errors"]),
-            ("Error", "orange", lambda row: row["errors"]),
+            ("Visible failure", "blue", lambda row: row["runs"] - row["silent_runs"]),
+            ("Silent: the run reported success", "orange", lambda row: row["silent_runs"]),
         ],
+        marker,
     )
-    return (
-        Panel(
-            "Tools that never ran come first. A schema for structured output is offered as a tool and never runs.",
-            charts,
-        )
-        if charts
-        else None
-    )
-
-
-def failures(section: Section) -> Panel:
-    charts = bars(
-        section.by_design(marts.FAILURES, "runs desc, failure_class", MAX_ROWS),
-        "Share of all the design's runs (%)",
-        lambda row: row["failure_class"] or "No class",
-        lambda row: f"{counted(row['runs'], 'run')} · {percent(row['share'])} of failures",
-        [
-            ("Visible", "blue", lambda row: 100 * row["ceiling_gain"] * (1 - row["silent_runs"] / row["runs"])),
-            ("Silent", "orange", lambda row: 100 * row["ceiling_gain"] * row["silent_runs"] / row["runs"]),
-        ],
-    )
-    return (
-        Panel("The runs that did not succeed, by class.", charts)
-        if charts
-        else Panel("No run is known to have failed.")
-    )
+    return Panel("The runs that did not succeed: by class or, with none, by the type of their error.", charts)

@@ -1,11 +1,13 @@
-// Turns the four shapes of chart in charts.py into Vega-Lite specifications.
+// Turns the five shapes of chart in charts.py into Vega-Lite specifications.
 // Names only ever go in as data, so none can become an expression or markup.
 "use strict";
 
 const FONT = "system-ui, sans-serif";
 const FONT_SIZE = 12;
-const LINE_COLOURS = ["blue", "orange", "green", "red", "pink", "sky"];
-const POINT_SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down"];
+// A line's points differ in shape as well as colour. page.css has the same shapes in its keys.
+const POINT_SHAPES = {
+  blue: "circle", orange: "square", green: "triangle-up", red: "diamond", pink: "cross", sky: "triangle-down",
+};
 const VERDICT_COLOURS = { better: "blue", worse: "red" };
 // The height of a line of text within a plot.
 const LINE = 14;
@@ -33,23 +35,20 @@ const CONFIG = {
     domain: false,
     labelSeparation: 8,
   },
-  legend: { ...TEXT, title: null, orient: "bottom", offset: 8, labelLimit: 0, symbolSize: 80, symbolStrokeWidth: 0 },
 };
 
 const ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: `${FONT_SIZE}px ${FONT}` });
 const widthOf = (text) => ruler.measureText(text).width;
 
-// Takes from the middle, since names that differ often do so at their ends.
-function fitted(text, width) {
-  const pair = text.split(" vs ");
-  if (pair.length === 2 && widthOf(text) > width) {
-    return pair.map((name) => fitted(name, width / 2 - 12)).join(" vs ");
+// Breaks after a space or a mark where there is one, and else within the word, so that no name is cut short.
+function wrapped(text, width) {
+  const pieces = text.split(/(?<=[ /_.-])/).flatMap((word) => (widthOf(word) > width ? [...word] : [word]));
+  const lines = [""];
+  for (const piece of pieces) {
+    if (lines.at(-1) && widthOf(lines.at(-1) + piece.trimEnd()) > width) lines.push("");
+    lines[lines.length - 1] += piece;
   }
-  const letters = [...text];
-  for (let kept = letters.length - 1; kept > 1 && widthOf(text) > width; kept--) {
-    text = `${letters.slice(0, Math.ceil(kept / 2)).join("")}…${letters.slice(-Math.floor(kept / 2)).join("")}`;
-  }
-  return text;
+  return lines;
 }
 
 function valueAxis(field, title, domain, { tickCount = 5, ...options } = {}) {
@@ -58,38 +57,51 @@ function valueAxis(field, title, domain, { tickCount = 5, ...options } = {}) {
   return { field, type: "quantitative", scale: { domain, nice: tickCount }, axis };
 }
 
-// A row for each known value: its place in the series, and the series' number and name.
+// A row for each known value: its place in the series, and the series' number, name and colour.
 const pointsOf = (spec) =>
-  spec.series.flatMap(({ name, values }, series) =>
-    values.flatMap((value, index) => (value === null ? [] : [{ index, series, name, value }])),
+  spec.series.flatMap(({ name, values, colour: own }, series) =>
+    values.flatMap((value, index) =>
+      value === null ? [] : [{ index, series, name, value, ink: colour(spec.rowColours?.[index] ?? own) }],
+    ),
   );
 
-// Marks are coloured by the number of their series. The legend looks its name up.
-function seriesChannel(spec, range, width) {
-  const longest = Math.max(0, ...spec.series.map(({ name }) => widthOf(name)));
-  const legend = { labelExpr: "seriesNames[datum.value]", columns: Math.max(1, Math.floor(width / (longest + 30))) };
-  const scale = { domain: spec.series.map((_, series) => series), range };
-  return { field: "series", type: "nominal", scale, legend: spec.hasLegend ? legend : null };
-}
-
-const seriesColours = (spec, width) => seriesChannel(spec, spec.series.map((series) => colour(series.colour)), width);
+const INK = { field: "ink", type: "nominal", scale: null };
 const TOOLTIP = { field: "tip" };
 // A place on the vertical, in pixels from the top of the plot.
 const pixels = (field) => ({ field, type: "quantitative", scale: null, axis: null });
 
+function markedLabel([label, , findings]) {
+  return findings.length ? `${label} (finding${findings.length > 1 ? "s" : ""} ${findings.join(", ")})` : label;
+}
+
 // A row's label and figure go above its bar, which then has the whole width, even on a phone.
-function rowLabels(spec, rowHeight, width) {
-  const values = spec.rows.map(([label, note], index) => ({
-    label: fitted(label, Math.max(width - widthOf(note) - 24, 60)),
-    note,
-    y: index * rowHeight + LINE / 2 + 2,
-  }));
-  const layer = (field, x, align, ink) => ({
+// Gives the layers that go behind and before the bars, and the pixel at which each row's bar begins.
+function layOutRows(spec, barHeight, width) {
+  const room = width - 16;
+  const [labels, notes, bands, barTops] = [[], [], [], []];
+  let y = 0;
+  for (const row of spec.rows) {
+    const top = y;
+    const labelLines = wrapped(markedLabel(row), room);
+    const sharesLine = widthOf(labelLines.at(-1)) + widthOf(row[1]) + 12 <= room;
+    for (const text of labelLines) labels.push({ text, y: (y += LINE) - LINE / 2 + 3 });
+    if (sharesLine) y -= LINE;
+    for (const text of wrapped(row[1], room)) notes.push({ text, y: (y += LINE) - LINE / 2 + 3 });
+    barTops.push(y + 4);
+    y += barHeight + 9;
+    if (row[2].length) bands.push({ top, bottom: y - 1 });
+  }
+  const texts = (values, x, align, ink) => ({
     data: { values },
     mark: { type: "text", x, align, color: colour(ink) },
-    encoding: { y: pixels("y"), text: { field } },
+    encoding: { y: pixels("y"), text: { field: "text" } },
   });
-  return [layer("label", 0, "left", "ink"), layer("note", "width", "right", "quiet")];
+  const behind = {
+    data: { values: bands },
+    mark: { type: "rect", x: -3, x2: { expr: "width + 3" }, color: colour("marked") },
+    encoding: { y: pixels("top"), y2: { field: "bottom" } },
+  };
+  return { height: y, barTops, behind, before: [texts(labels, 0, "left", "ink"), texts(notes, "width", "right", "quiet")] };
 }
 
 // Gives each point the `start` and `end` of its bar, which in a stack begins where the series before it ended.
@@ -103,42 +115,47 @@ function withEnds(points, isStacked) {
 }
 
 function bars(spec, width) {
-  const thickness = spec.isStacked ? 12 : 7;
-  const rowHeight = 24 + (spec.isStacked ? thickness : thickness * Math.max(spec.series.length, 1));
+  const abreast = spec.isStacked ? 1 : Math.max(spec.series.length, 1);
+  const thickness = abreast === 1 ? 10 : 7;
+  const { height, barTops, behind, before } = layOutRows(spec, thickness * abreast, width);
   const values = withEnds(pointsOf(spec), spec.isStacked).map((point) => {
-    const top = point.index * rowHeight + LINE + 4 + (spec.isStacked ? 0 : point.series * thickness);
-    return { ...point, top, bottom: top + thickness, tip: `${point.name}: ${say(point.value)}` };
+    const y = barTops[point.index] + (spec.isStacked ? 0 : point.series * thickness);
+    return { ...point, top: y, bottom: y + thickness, tip: `${point.name}: ${say(point.value)}` };
   });
   const isWhole = values.every(({ value }) => Number.isInteger(value));
+  const top = spec.top || 1;
   const encoding = {
-    x: valueAxis("start", spec.axis, [0, spec.top || 1], isWhole ? { tickMinStep: 1 } : {}),
+    x: valueAxis("start", spec.axis, [0, top], { grid: false, tickCount: isWhole ? Math.min(4, top) : 4 }),
     x2: { field: "end" },
     y: pixels("top"),
     y2: { field: "bottom" },
-    color: seriesColours(spec, width),
+    color: INK,
     tooltip: TOOLTIP,
   };
-  return {
-    height: spec.rows.length * rowHeight,
-    layer: [{ data: { values }, mark: "rect", encoding }, ...rowLabels(spec, rowHeight, width)],
-  };
+  return { height, layer: [behind, { data: { values }, mark: "rect", encoding }, ...before] };
 }
 
 function intervals(spec, width) {
-  const rowHeight = 34;
+  const { height, barTops, behind, before } = layOutRows(spec, 10, width);
   const values = spec.difference.map((difference, index) => {
     const [low, high] = [spec.ci_low[index], spec.ci_high[index]];
     const interval = low === null ? "" : `, 95% interval ${say(low)} to ${say(high)}`;
     const ink = colour(VERDICT_COLOURS[spec.verdicts[index]] ?? "grey");
-    return { difference, low, high, ink, y: index * rowHeight + LINE + 9, tip: `${say(difference)}${interval}` };
+    const y = barTops[index] + 5;
+    return { difference, low, high, ink, y, zero: 0, above: y - 7, below: y + 7, tip: `${say(difference)}${interval}` };
   });
   const reach = Math.max(...[...spec.ci_low, ...spec.ci_high, ...spec.difference].map(Math.abs)) || 1;
-  const x = (field) => valueAxis(field, spec.axis, [-reach, reach]);
-  const inRow = { y: pixels("y"), color: { field: "ink", type: "nominal", scale: null }, tooltip: TOOLTIP };
+  const x = (field) => valueAxis(field, spec.axis, [-reach, reach], { grid: false, tickCount: 4 });
+  const inRow = { y: pixels("y"), color: INK, tooltip: TOOLTIP };
   return {
-    height: spec.rows.length * rowHeight,
+    height,
     layer: [
-      { data: { values: [{ zero: 0 }] }, mark: { type: "rule", color: colour("quiet") }, encoding: { x: x("zero") } },
+      behind,
+      {
+        data: { values },
+        mark: { type: "rule", color: colour("ink") },
+        encoding: { x: x("zero"), y: pixels("above"), y2: { field: "below" } },
+      },
       {
         data: { values: values.filter(({ low }) => low !== null) },
         mark: { type: "rule", strokeWidth: 3 },
@@ -149,7 +166,7 @@ function intervals(spec, width) {
         mark: { type: "circle", size: 70, opacity: 1 },
         encoding: { ...inRow, x: x("difference") },
       },
-      ...rowLabels(spec, rowHeight, width),
+      ...before,
     ],
   };
 }
@@ -183,7 +200,12 @@ function histogramMarks(spec, furthest, x) {
   ];
 }
 
-function histogram(spec, width) {
+function binName(spec, index) {
+  const from = say(index * spec.width);
+  return index === spec.openBin ? `${from} or more` : `${from} to ${say((index + 1) * spec.width)}`;
+}
+
+function histogram(spec) {
   const height = 120;
   const points = withEnds(pointsOf(spec), true);
   const tallest = Math.max(...points.map(({ end }) => end));
@@ -191,9 +213,8 @@ function histogram(spec, width) {
   const leastRuns = (2 * tallest) / height;
   const values = points.map((point) => {
     const [from, to] = [point.index * spec.width, (point.index + 1) * spec.width];
-    const bin = point.index === spec.openBin ? `${say(from)} or more` : `${say(from)} to ${say(to)}`;
     const end = Math.max(point.end, point.start + leastRuns);
-    return { ...point, from, to, end, tip: `${bin}. ${point.name}: ${say(point.value)}` };
+    return { ...point, from, to, end, tip: `${binName(spec, point.index)}. ${point.name}: ${say(point.value)}` };
   });
   const binsEnd = spec.series[0].values.length * spec.width;
   const furthest = Math.max(binsEnd, ...spec.marks.map(([, at]) => (at <= spec.reach ? at * 1.02 : 0)));
@@ -201,38 +222,68 @@ function histogram(spec, width) {
   const encoding = {
     x: x("from"),
     x2: { field: "to" },
-    y: valueAxis("start", "Runs", [0, tallest], { tickMinStep: 1, tickCount: 4 }),
+    y: valueAxis("start", "Runs", [0, tallest], { tickCount: Math.min(4, tallest) }),
     y2: { field: "end" },
-    color: seriesColours(spec, width),
+    color: INK,
     tooltip: TOOLTIP,
   };
   const bins = { data: { values }, mark: { type: "rect", xOffset: 0.5, x2Offset: -0.5 }, encoding };
   return { height, layer: [bins, ...histogramMarks(spec, furthest, x)] };
 }
 
+// The days, turns or trials along the bottom, with as many labels as fit.
+function stepAxis(spec, width, scale) {
+  const fitting = Math.max(2, Math.floor((width - 50) / (1.5 * widthOf(spec.steps.at(-1)) + 8)));
+  const [count, last] = [Math.min(fitting, spec.steps.length), spec.steps.length - 1];
+  const values = Array.from({ length: count }, (_, index) => spec.steps[Math.round((index * last) / (count - 1 || 1))]);
+  const axis = { title: spec.step, values, labelAngle: 0, labelFlush: true, labelOverlap: true };
+  return { field: "step", type: "ordinal", scale: { ...scale, domain: spec.steps }, axis };
+}
+
 function lines(spec, width) {
   // Unknown values stay in, so that the line breaks at them.
-  const values = spec.series.flatMap(({ name, values }, series) =>
-    spec.days.map((day, at) => ({ day, series, value: values[at], tip: `${name}, ${day}: ${say(values[at])}` })),
+  const values = spec.series.flatMap(({ name, values, colour: own }, series) =>
+    spec.steps.map((step, index) => {
+      const [value, shape] = [values[index], POINT_SHAPES[own]];
+      return { step, index, series, value, shape, ink: colour(own), tip: `${name}, ${step}: ${say(value)}` };
+    }),
   );
-  const highest = Math.max(...values.map(({ value }) => value)) || 1;
-  const labelledDays = spec.days.filter((_, index) => index % Math.ceil(spec.days.length / 4) === 0);
-  const dayAxis = { title: "Day (UTC)", values: labelledDays, labelAngle: 0, labelFlush: true, labelOverlap: true };
-  const size = spec.hasLegend && spec.days.length <= 30 ? 36 : 16;
+  const highest = spec.top ?? (Math.max(...values.map(({ value }) => value)) || 1);
+  const size = spec.steps.length <= 30 ? 36 : 16;
   return {
     height: 140,
     data: { values },
     encoding: {
-      x: { field: "day", type: "ordinal", scale: { type: "point", padding: 0 }, axis: dayAxis },
+      x: stepAxis(spec, width, { type: "point", padding: 0.3 }),
       y: valueAxis("value", spec.axis, [0, highest], { tickCount: 4 }),
-      color: seriesChannel(spec, LINE_COLOURS.map(colour), width),
+      color: INK,
     },
     layer: [
-      { mark: { type: "line", strokeWidth: 1.5, invalid: "break-paths-show-domains" } },
+      {
+        mark: { type: "line", strokeWidth: 1.5, invalid: "break-paths-show-domains" },
+        encoding: { order: { field: "index" } },
+      },
       {
         mark: { type: "point", filled: true, opacity: 1, size },
-        encoding: { shape: seriesChannel(spec, POINT_SHAPES, width), tooltip: TOOLTIP },
+        encoding: { shape: { field: "shape", type: "nominal", scale: null }, tooltip: TOOLTIP },
       },
+    ],
+  };
+}
+
+function columns(spec, width) {
+  const values = withEnds(pointsOf(spec), true).map((point) => {
+    const step = spec.steps[point.index];
+    return { ...point, step, tip: `${point.name}, ${step}: ${say(point.value)}` };
+  });
+  const x = stepAxis(spec, width, { type: "band", paddingInner: 0.15 });
+  const y = valueAxis("start", spec.axis, [0, Math.max(0, ...values.map(({ end }) => end)) || 1], { tickCount: 4 });
+  const shade = { type: "rect", y: 0, y2: "height", color: colour("marked"), stroke: colour("marked"), strokeWidth: 6 };
+  return {
+    height: 140,
+    layer: [
+      { data: { values: spec.marked.map((step) => ({ step })) }, mark: shade, encoding: { x } },
+      { data: { values }, mark: "rect", encoding: { x, y, y2: { field: "end" }, color: INK, tooltip: TOOLTIP } },
     ],
   };
 }
@@ -244,8 +295,7 @@ const views = new WeakMap();
 
 async function drawChart(element, width) {
   const spec = JSON.parse(element.dataset.chart);
-  const params = [{ name: "seriesNames", value: (spec.series ?? []).map(({ name }) => name) }];
-  const shape = { bars, intervals, histogram, lines }[spec.type](spec, width);
+  const shape = { bars, intervals, histogram, lines, columns }[spec.type](spec, width);
   views.get(element)?.finalize();
-  views.set(element, await vegaEmbed(element, { ...shape, width, params, config: CONFIG }, EMBEDDING));
+  views.set(element, await vegaEmbed(element, { ...shape, width, config: CONFIG }, EMBEDDING));
 }

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 from spanhouse.report import marts
-from spanhouse.report.charts import Chart, Panel, histogram, lines
+from spanhouse.report.charts import MAX_DAYS, Chart, Panel, about_design, by_step, calendar, histogram, lines
+from spanhouse.report.marts import Row
 from spanhouse.report.sections import Section
 from spanhouse.wording import Number, number, seconds
 
-MAX_DAYS = 90
+# Fewer runs have no shape to show.
+MIN_HISTOGRAM_RUNS = 20
 # A commitment further out than this many times the bins' range would squeeze them into a corner.
 COMMITMENT_REACH = 4
 # Each chart's column, title and axis, and what puts the column in the axis's unit.
@@ -19,21 +21,22 @@ TRENDS = [
 ]
 
 
-def _histograms(section: Section, measure: str, prefix: str, axis: str, say: Callable[[Number], str]) -> list[Chart]:
-    designs = {
-        design: bins
-        for design, rows in section.by_design(marts.DISTRIBUTIONS, "bin_start").items()
-        if (bins := [row for row in rows if row["measure"] == measure])
-    }
+def _histograms(
+    section: Section, findings: list[Row], measure: str, prefix: str, axis: str, say: Callable[[Number], str]
+) -> list[Chart]:
+    if section.totals["runs"] < MIN_HISTOGRAM_RUNS and not findings:
+        return []
+    designs = section.by_design(marts.DISTRIBUTIONS, "bin_start", 1000, f"from mart where measure = '{measure}'")
     count = max((round(bins[-1]["bin_start"] / bins[-1]["bin_width"]) + 1 for bins in designs.values()), default=0)
-    summaries, charts = section.each_design(marts.SUMMARY), []
+    summaries, charts = section.summaries(), []
     for design, bins in designs.items():
         summary = summaries[design]
         marks = [(f"{name} {say(summary[f'{prefix}_{name}'])}", summary[f"{prefix}_{name}"]) for name in ("p50", "p95")]
         if measure == "wall_seconds" and (commitment := summary["commitment_seconds"]) is not None:
             marks.append((f"commitment {say(commitment)}", commitment))
         reach = COMMITMENT_REACH * count * bins[0]["bin_width"]
-        charts.append(histogram(design, axis, bins, count, marks) | {"reach": reach})
+        numbers = [finding["number"] for finding in about_design(findings, design)]
+        charts.append(histogram(design, axis, bins, count, marks) | {"reach": reach, "findings": numbers})
     return charts
 
 
@@ -42,31 +45,31 @@ def _overflow(charts: list[Chart]) -> str:
     return " The last bar also holds every run beyond it." if has_open_bin else ""
 
 
-def latency(section: Section) -> Panel | None:
-    charts = _histograms(section, "wall_seconds", "latency", "Seconds from arrival to end", seconds)
-    has_commitment = any(row["commitment_seconds"] is not None for row in section.each_design(marts.SUMMARY).values())
-    hint = "" if has_commitment else " Set the var commitment_seconds to draw a commitment."
-    return Panel(f"Every timed run, whatever its outcome.{_overflow(charts)}{hint}", charts) if charts else None
+def latency(section: Section, findings: list[Row]) -> Panel | None:
+    charts = _histograms(section, findings, "wall_seconds", "latency", "Seconds from arrival to end", seconds)
+    has_commitment = any(row["commitment_seconds"] is not None for row in section.summaries().values())
+    hint = "" if has_commitment else " Set the var `commitment_seconds` to draw a commitment."
+    return Panel(f"Every timed run, whatever its outcome.{_overflow(charts)}{hint}", charts)
 
 
-def tokens(section: Section) -> Panel | None:
-    charts = _histograms(section, "input_tokens", "input_tokens", "Input tokens per run", number)
-    return (
-        Panel(f"Every run that reports usage, cached tokens included.{_overflow(charts)}", charts) if charts else None
-    )
+def tokens(section: Section, findings: list[Row]) -> Panel | None:
+    charts = _histograms(section, findings, "input_tokens", "input_tokens", "Input tokens per run", number)
+    return Panel(f"Every run that reports usage, cached tokens included.{_overflow(charts)}", charts)
 
 
-def trends(section: Section) -> Panel:
+def trends(section: Section, findings: list[Row]) -> Panel | None:
     designs = section.by_design(marts.TRENDS, "day desc", MAX_DAYS + 1)
-    rows = {(design, row["day"]): row for design, own in designs.items() for row in own}
-    every_day = sorted({day for _, day in rows if day is not None})
-    if len(every_day) < 3:
-        return Panel("They need runs on three days or more.")
-    days, charts = every_day[-MAX_DAYS:], []
+    busy_days = {row["day"] for rows in designs.values() for row in rows if row["day"]}
+    days = calendar(busy_days)
+    if len(days) < 3 and not findings:
+        return None
+    charts = []
     for column, title, axis, scale in TRENDS:
-        found = {key: scale * row[column] for key, row in rows.items() if row[column] is not None}
-        if found:
-            values = {design: [found.get((design, day)) for day in days] for design in designs}
-            charts.append(lines(title, axis, days, values))
-    shown = f"The last {MAX_DAYS} days" if len(every_day) > MAX_DAYS else "The days"
-    return Panel(f"{shown} on which runs started. A day with few runs swings by chance.", charts)
+        series = by_step(section.designs, designs, "day", days, column, scale)
+        if column == "runs":
+            # On a day with no row there were no runs, which is known. Their latency is not.
+            series = [(name, colour, [value or 0 for value in values]) for name, colour, values in series]
+        if series:
+            charts.append(lines(title, axis, "Day (UTC)", days, series))
+    shown = f"The last {MAX_DAYS} days. " if busy_days - set(days) else ""
+    return Panel(f"{shown}A line breaks on a day with no runs, and a day with few swings by chance.", charts)

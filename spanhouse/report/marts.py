@@ -18,6 +18,7 @@ Row = dict[str, Any]
 Place = tuple[str, str]
 
 FRACTIONAL_TYPES = ("DOUBLE", "FLOAT", "DECIMAL")
+DAY_TYPES = ("DATE", "TIMESTAMP")
 
 
 class UnreadableMartError(Exception):
@@ -37,18 +38,34 @@ class Mart:
     # Numbers that are unknown, too, where the mart has no such column.
     optional: str = ""
     booleans: str = ""
+    # These are read as text, as in 2026-09-01.
+    days: str = ""
 
 
 SUMMARY = Mart(
     "design_summary",
     texts="design",
     counts="runs",
-    optional="success_rate mean_score latency_p50 latency_p95 commitment_seconds input_tokens_p50 input_tokens_p95 "
-    "cost_per_thousand_runs_usd unpriced_share unscored_share",
+    optional="mean_score latency_p50 latency_p95 commitment_seconds input_tokens_p50 input_tokens_p95 "
+    "cost_per_thousand_runs_usd unpriced_share unscored_share rootless_share paused_runs",
 )
 COVERAGE = Mart("coverage", texts="design analysis unlock", counts="position runs share")
+SPEND = Mart(
+    "daily_spend",
+    texts="design model",
+    days="day",
+    counts="calls unpriced_calls",
+    figures="input_tokens output_tokens cache_read_tokens cache_write_tokens "
+    "cost_usd input_cost_usd output_cost_usd cache_read_cost_usd cache_write_cost_usd",
+)
+SPEND_CHANGES = Mart("spend_changes", texts="", days="day")
+UNPRICED = Mart("unpriced_models", texts="model reason", counts="calls")
+COMPOSITION = Mart("input_composition", texts="design kind tool", figures="input_tokens cost_usd share")
+CACHE_MISSES = Mart("cache_misses", texts="design stage cause", counts="calls missed_tokens", figures="cost_usd")
+TURNS = Mart("turn_costs", texts="design", counts="turn runs", figures="input_tokens_mean cost_per_run_usd")
 PLAN_LENGTHS = Mart("plan_length_histogram", texts="design plan_length", counts="runs pct")
-CLASS_SCORES = Mart("class_scores", texts="design task_class", counts="runs", figures="scored_runs mean_score share")
+CLASS_SCORES = Mart("class_scores", texts="design task_class", counts="runs", figures="scored_runs mean_score")
+PASS_RATES = Mart("pass_rates", texts="design", counts="k tasks", figures="pass_any pass_all")
 STAGE_INPUT = Mart(
     "stage_summary",
     texts="design stage",
@@ -57,9 +74,18 @@ STAGE_INPUT = Mart(
 )
 STAGE_COST = Mart("stage_summary", texts="design stage", figures="position cost_share survival restated")
 FLAGS = Mart("flag_outcomes", texts="design kind", counts="raised", figures="changed false_positives value")
-TOOLS = Mart("tool_usage", texts="design tool", counts="calls errors", figures="offered_runs")
+TOOLS = Mart(
+    "tool_usage",
+    texts="design tool",
+    counts="calls errors",
+    figures="offered_runs",
+    optional="unrun_runs repeats repeat_cost_usd error_cost_usd",
+)
 FAILURES = Mart(
-    "failure_composition", texts="design failure_class", counts="runs silent_runs ceiling_gain", figures="share"
+    "failure_causes",
+    texts="design failure_class failure_type outcome",
+    counts="runs silent_runs rootless_runs",
+    figures="share",
 )
 DISTRIBUTIONS = Mart(
     "run_distributions",
@@ -67,16 +93,29 @@ DISTRIBUTIONS = Mart(
     counts="bin_start bin_width runs replanned_runs",
     booleans="is_open_ended",
 )
-TRENDS = Mart("daily_trends", texts="design day", figures="runs success_rate latency_p95 cost_per_run_usd")
+TRENDS = Mart("daily_trends", texts="design", days="day", figures="runs success_rate latency_p95 cost_per_run_usd")
+
+DIFFERENCE = "baseline_value difference ci_low ci_high"
 
 
 def _comparisons(name: str, texts: str) -> Mart:
-    return Mart(name, texts=f"{texts} baseline metric verdict", counts="tasks", figures="difference ci_low ci_high")
+    return Mart(name, texts=f"{texts} baseline metric verdict", counts="tasks", figures=DIFFERENCE)
 
 
 DESIGN_COMPARISONS = _comparisons("design_comparisons", "design")
 CLASS_COMPARISONS = _comparisons("class_comparisons", "design task_class")
 FACTOR_EFFECTS = _comparisons("factor_effects", "factor level")
+UNPAIRED = Mart(
+    "unpaired_comparisons",
+    texts="dimension level baseline metric verdict caveat first_day",
+    counts="runs baseline_runs",
+    figures=f"{DIFFERENCE} level_value p_value",
+    booleans="is_successor",
+)
+BEST_DESIGNS = Mart("best_designs", texts="best_design metric")
+SOUND_DIFFERENCES = Mart(
+    "int_sound_differences", texts="kind subject level baseline metric verdict", counts="difference"
+)
 
 
 class MartReader:
@@ -93,6 +132,21 @@ class MartReader:
             self._sources[mart] = self._checked_source(mart)
         return self._sources[mart]
 
+    def can_read(self, mart: Mart) -> bool:
+        try:
+            self.source(mart)
+        except UnreadableMartError:
+            return False
+        return True
+
+    def source_or_empty(self, mart: Mart) -> str:
+        """For a join that should add only NULLs where the mart cannot be read."""
+        if self.can_read(mart):
+            return self.source(mart)
+        texts = [f"null::varchar as {name}" for name in f"workload experiment {mart.texts} {mart.days}".split()]
+        numbers = [f"null::double as {name}" for name in f"{mart.counts} {mart.figures} {mart.optional}".split()]
+        return f"(select {', '.join(texts + numbers)} where false)"
+
     def rows(self, sql: str, place: Place) -> list[Row]:
         if sql not in self._rows:
             self._rows[sql] = defaultdict(list)
@@ -107,13 +161,14 @@ class MartReader:
         types = published_columns(self.views.connection, mart.name)
         casts = {name: "varchar" for name in f"workload experiment {mart.texts}".split() if name in types}
         casts |= {name: "boolean" for name in mart.booleans.split() if types.get(name) == "BOOLEAN"}
+        casts |= {name: "date::varchar" for name in mart.days.split() if types.get(name, "").startswith(DAY_TYPES)}
         for name in f"{mart.counts} {mart.figures} {mart.optional}".split():
             kind = types.get(name, "")
             if kind.startswith(FRACTIONAL_TYPES) and not kind.endswith("]"):
                 casts[name] = "double"
             elif kind.endswith(("INT", "INTEGER")):
                 casts[name] = "hugeint"
-        needed = f"workload experiment {mart.texts} {mart.counts} {mart.figures} {mart.booleans}".split()
+        needed = f"workload experiment {mart.texts} {mart.counts} {mart.figures} {mart.booleans} {mart.days}".split()
         lacking = [name for name in needed if name not in casts] or self._with_nulls(mart)
         if lacking:
             raise UnreadableMartError(f"The published {mart.name} lacks what the report reads: {', '.join(lacking)}.")

@@ -1,23 +1,26 @@
 """Puts the page together, and writes it."""
 
-import base64
-import hashlib
-from importlib import resources
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import jinja2
-import vl_convert
 
 from spanhouse import __version__, wording
-from spanhouse.answers.findings import place_of, read_findings
+from spanhouse.answers import summary_wording
+from spanhouse.answers.findings import examples_of, place_of, read_findings, trace_command
+from spanhouse.answers.summary import summary_rows
 from spanhouse.db.connections import records
 from spanhouse.errors import WarehouseError
 from spanhouse.escaping import printable
 from spanhouse.output_files import replacing
-from spanhouse.report.marts import SUMMARY, TRENDS, MartReader, Row, UnreadableMartError
-from spanhouse.report.panels import TOPICS, coverage_of, panel_of
-from spanhouse.report.sections import Section, choose_sections
+from spanhouse.report.assets import assets, own_file
+from spanhouse.report.commands import query_command
+from spanhouse.report.examples import read_timelines
+from spanhouse.report.marts import SUMMARY, MartReader, Row, UnreadableMartError
+from spanhouse.report.overview import read_overview, read_parts
+from spanhouse.report.panels import lay_out
+from spanhouse.report.sections import choose_sections, failure_rate
 from spanhouse.slicing import WHOLE, Slice
 from spanhouse.store.reading import narrowed, open_views
 from spanhouse.store.sliced_views import PartsAsExperiments
@@ -25,22 +28,29 @@ from spanhouse.store.views import Views
 
 MAX_BYTES = 4_800_000
 MAX_FINDINGS = 150
+# These are shown unfolded, with a timeline for each example. A later finding has one for its first.
+FIRST_FINDINGS = 5
+MAX_EXAMPLES = 5
+MAX_TIMELINES = 75
 MAX_TESTS = 50
-# The one that charts.js is written for.
-VEGA_LITE_VERSION = "6.4"
 TOTALS = """
     coalesce(sum(runs), 0) as runs,
+    count(*) as designs,
     count(distinct workload) as workloads,
     count(distinct (workload, experiment)) as sections"""
+# Under a split, each part has its own row for a topic.
+LOOKED_FOR = """select topic, needs, what, bool_or(was_enough) as was_enough, max(has) as has
+    from looked_for group by all order by needs, topic"""
 
 
-def write_report(store: Path, output: Path, notice: str = "", chosen: Slice = WHOLE) -> None:
-    page = render_report(store, notice, chosen)
+def write_report(store: Path, output: Path, chosen: Slice = WHOLE, store_option: Sequence[str] = ()) -> None:
+    page = render_report(store, chosen, store_option)
     with replacing(output, store) as draft:
         draft.write_bytes(page)
 
 
-def render_report(store: Path, notice: str = "", chosen: Slice = WHOLE) -> bytes:
+def render_report(store: Path, chosen: Slice = WHOLE, store_option: Sequence[str] = ()) -> bytes:
+    """`store_option` is what the commands on the page need in order to find the same store."""
     views = narrowed(open_views(store), chosen, PartsAsExperiments)
     with views.connection:
         if "design_summary" not in views.tables:
@@ -51,54 +61,66 @@ def render_report(store: Path, notice: str = "", chosen: Slice = WHOLE) -> bytes
         except UnreadableMartError as error:
             raise WarehouseError(f"{error} Add that to this project's model of that name.") from None
         [totals] = records(views.connection, f"select {TOTALS} from {summary}")
-        findings = read_findings(views, MAX_FINDINGS)
-        sections = [_section(number, section) for number, section in enumerate(choose_sections(reader, findings), 1)]
+        findings = _findings(views, chosen, store_option)
+        sections = [lay_out(section) for section in choose_sections(reader, findings)]
         context = {
             "totals": totals,
-            "notice": notice,
-            "slice": str(chosen),
-            "days": _days(reader),
+            "slice": chosen,
+            "overview": _unsplit_overview(store, chosen) if chosen.by else read_overview(views),
+            "parts": read_parts(views) if chosen.by else [],
+            "findings": findings,
+            "first_findings": FIRST_FINDINGS,
+            "looked_for": [] if findings else summary_rows(views, "looked_for", LOOKED_FOR),
+            "version": __version__,
             **_builds(views),
-            **_assets(),
+            **assets(store),
         }
-    template = _environment().from_string(_own_file("page.html"))
+    template = _environment().get_template("page.html")
     while True:
-        linked = [finding | {"anchor": _anchor(finding, sections)} for finding in findings]
-        page = template.render(context, findings=linked, sections=sections).encode()
+        sections = [section | {"id": f"s{number}"} for number, section in enumerate(sections, 1)]
+        page = template.render(context, sections=sections, anchors=_anchors(sections)).encode()
         if len(page) <= MAX_BYTES or not sections:
             return page
-        sections = sections[: len(sections) * 4 // 5]
+        sections = [section for section in sections if section["priority"] <= len(sections) * 4 // 5]
 
 
-def _section(number: int, section: Section) -> Row:
-    coverage = coverage_of(section)
-    panels = [(topic, panel_of(topic, section, coverage)) for topic in TOPICS]
-    return vars(section) | {
-        "id": f"s{number}",
-        "summaries": section.each_design(SUMMARY).values(),
-        "drawn": [(topic, panel) for topic, panel in panels if panel.charts],
-        "undrawn": [(topic, panel) for topic, panel in panels if not panel.charts],
-        "coverage": coverage,
+def _unsplit_overview(store: Path, chosen: Slice) -> Row | None:
+    """A percentile of the whole cannot be made from those of its parts."""
+    views = narrowed(open_views(store), replace(chosen, by=None))
+    with views.connection:
+        return read_overview(views)
+
+
+def _findings(views: Views, chosen: Slice, store_option: Sequence[str]) -> list[Row]:
+    findings = read_findings(views, MAX_FINDINGS)
+    wanted = [
+        (number, trace_id)
+        for number, finding in enumerate(findings, 1)
+        for trace_id in examples_of(finding)[: MAX_EXAMPLES if number <= FIRST_FINDINGS else 1]
+    ][:MAX_TIMELINES]
+    timelines = read_timelines(views, [trace_id for _, trace_id in wanted])
+    for number, finding in enumerate(findings, 1):
+        finding["number"] = number
+        finding["command"] = finding["query"] and query_command(finding["query"], chosen, store_option)
+        finding["examples"] = [
+            {
+                "trace_id": trace_id,
+                "command": trace_command(trace_id, store_option),
+                "timeline": timelines.get(trace_id) if (number, trace_id) in wanted else None,
+            }
+            for trace_id in examples_of(finding)[:MAX_EXAMPLES]
+        ]
+    return findings
+
+
+def _anchors(sections: list[Row]) -> dict[int, str]:
+    """By a finding's number, the id of its panel, if that is on the page."""
+    return {
+        finding["number"]: f"{section['id']}-{drawn.topic.name}"
+        for section in sections
+        for drawn in section["first"] + section["folded"]
+        for finding in drawn.findings
     }
-
-
-def _anchor(finding: Row, sections: list[Row]) -> str | None:
-    """A finding links only to a chart that is on the page, and that shows its design."""
-    for section in sections:
-        is_here = (section["workload"], section["experiment"]) == (finding["workload"], finding["experiment"])
-        is_drawn = is_here and any(topic.name == finding["chart"] for topic, _ in section["drawn"])
-        if is_drawn and finding["design"] in (None, *section["designs"]):
-            return f"{section['id']}-{finding['chart']}"
-    return None
-
-
-def _days(reader: MartReader) -> Row | None:
-    try:
-        trends = reader.source(TRENDS)
-    except UnreadableMartError:
-        return None
-    [days] = records(reader.views.connection, f"select min(day) as first, max(day) as last from {trends}")
-    return days if days["first"] else None
 
 
 def _builds(views: Views) -> Row:
@@ -123,19 +145,9 @@ def _builds(views: Views) -> Row:
     }
 
 
-def _assets() -> dict[str, Any]:
-    library = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;", VEGA_LITE_VERSION)
-    scripts = [library, _own_file("charts.js"), _own_file("page.js")]
-    digests = [base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts]
-    return {"scripts": scripts, "script_digests": digests, "style": _own_file("page.css"), "version": __version__}
-
-
-def _own_file(name: str) -> str:
-    return resources.files("spanhouse.report").joinpath(name).read_text(encoding="utf-8")
-
-
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    loader = jinja2.FunctionLoader(lambda name: own_file(f"templates/{name}"))
+    environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.filters |= {
         "whole": wording.whole,
@@ -147,5 +159,7 @@ def _environment() -> jinja2.Environment:
         "clipped": wording.clipped,
         "printable": printable,
         "place": place_of,
+        "failure_rate": failure_rate,
+        "shortfall": summary_wording.shortfall,
     }
     return environment

@@ -1,13 +1,18 @@
-"""Lists the panels of a section, and says of each that has no data what would supply it."""
+"""Lists the panels of a section, and chooses those that are shown as soon as it is opened."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from spanhouse.report import breakdowns, differences, distributions
+from spanhouse.report import breakdowns, differences, distributions, scores, spending, waste
 from spanhouse.report.charts import Panel
 from spanhouse.report.marts import COVERAGE, Row, UnreadableMartError
 from spanhouse.report.sections import Section
+from spanhouse.report.verdicts import answer_of
+
+# The rest are folded away.
+FIRST_CHARTS = 6
+FIRST_CHARTS_OF_FINDINGS = 9
 
 
 @dataclass(frozen=True)
@@ -16,64 +21,101 @@ class Topic:
     name: str
     title: str
     mart: str
-    # The rows of `coverage` that it needs, most basic first.
-    needs: tuple[str, ...]
-    draw: Callable[[Section], Panel | None]
-    # A row of `coverage` without which it is drawn only in part.
-    completed_by: str = ""
+    # Given the findings that link here. With none, it draws only if it has something to say.
+    draw: Callable[[Section, list[Row]], Panel | None]
 
 
+# What follows an experiment's answer.
+EXPERIMENT_TOPICS = [
+    Topic("class_scores", "Scores by class", "class_scores", scores.class_scores),
+    Topic("pass_rates", "Repeated trials", "pass_rates", scores.pass_rates),
+]
 TOPICS = [
-    Topic(
-        "plan_lengths", "Plan lengths", "plan_length_histogram", ("plan lengths and re-plans",), breakdowns.plan_lengths
-    ),
-    Topic("latency", "Latency", "run_distributions", ("latency",), distributions.latency),
-    Topic("tokens", "Input tokens", "run_distributions", ("tokens",), distributions.tokens),
-    Topic("class_scores", "Scores by class", "class_scores", ("scores",), breakdowns.class_scores),
-    Topic("differences", "Paired differences", "design_comparisons", ("comparisons",), differences.between_designs),
-    Topic(
-        "class_differences",
-        "Paired differences by class",
-        "class_comparisons",
-        ("comparisons", "scores", "classes"),
-        differences.within_classes,
-    ),
-    Topic("factors", "Factor effects", "factor_effects", ("factor effects", "comparisons"), differences.between_levels),
-    Topic("stage_input", "Input by stage", "stage_summary", ("tokens",), breakdowns.stage_input, "duplicated input"),
-    Topic("stage_cost", "Stage cost against survival", "stage_summary", ("stages",), breakdowns.stage_cost, "survival"),
-    Topic("flags", "Flags raised and flags that mattered", "flag_outcomes", ("flags",), breakdowns.flags),
-    Topic("tools", "Tools", "tool_usage", ("tools offered",), breakdowns.tools, "tools offered"),
-    Topic("failures", "Failures", "failure_composition", (), breakdowns.failures),
-    Topic("trends", "Daily trends", "daily_trends", (), distributions.trends),
+    Topic("spend", "Spend by day", "daily_spend", spending.daily),
+    Topic("input_composition", "What the input is made of", "input_composition", waste.input_composition),
+    Topic("failures", "Failures", "failure_causes", breakdowns.failures),
+    *EXPERIMENT_TOPICS,
+    Topic("cache_misses", "Cache misses by cause", "cache_misses", waste.cache_misses),
+    Topic("tool_waste", "Tool errors and repeats", "tool_usage", waste.tool_waste),
+    Topic("turns", "Conversations, turn by turn", "turn_costs", waste.turns),
+    Topic("latency", "Latency", "run_distributions", distributions.latency),
+    Topic("releases", "Releases", "unpaired_comparisons", differences.between_releases),
+    Topic("stage_input", "Input by stage", "stage_summary", breakdowns.stage_input),
+    Topic("stage_cost", "Stage cost against survival", "stage_summary", breakdowns.stage_cost),
+    Topic("plan_lengths", "Plan lengths", "plan_length_histogram", breakdowns.plan_lengths),
+    Topic("flags", "Flags raised and flags that mattered", "flag_outcomes", breakdowns.flags),
+    Topic("tools", "Tools", "tool_usage", breakdowns.tools),
+    Topic("tokens", "Input tokens", "run_distributions", distributions.tokens),
+    Topic("trends", "Daily trends", "daily_trends", distributions.trends),
+    Topic("differences", "Paired differences", "design_comparisons", differences.between_designs),
+    Topic("class_differences", "Paired differences by class", "class_comparisons", differences.within_classes),
+    Topic("factors", "Factor effects", "factor_effects", differences.between_levels),
 ]
 
 
-def coverage_of(section: Section) -> list[Row]:
-    """Each analysis, over the designs that are shown."""
+@dataclass(frozen=True)
+class Drawn:
+    topic: Topic
+    panel: Panel
+    findings: list[Row]
+
+
+def lay_out(section: Section) -> Row:
+    """What the template shows of a section. A mart that cannot be read costs only its own part."""
+    drawn, faults, answer = [], [], None
     try:
-        designs = section.by_design(COVERAGE, "position")
-    except UnreadableMartError:
+        answer = answer_of(section)
+    except UnreadableMartError as error:
+        faults.append(str(error))
+    for topic in TOPICS:
+        findings = [
+            finding
+            for finding in section.findings
+            if finding["chart"] == topic.name and finding["design"] in (None, *section.designs)
+        ]
+        try:
+            panel = topic.draw(section, findings)
+        except UnreadableMartError as error:
+            faults.append(str(error))
+            continue
+        if panel and panel.charts:
+            drawn.append(Drawn(topic, panel, findings))
+    is_experiment = answer is not None and answer.is_paired
+    chosen = [each for each in drawn if each.topic in EXPERIMENT_TOPICS] if is_experiment else _first(drawn)
+    return vars(section) | {
+        "summaries": list(section.summaries().values()),
+        "answer": answer,
+        # Panels of one size share a row.
+        "first": sorted(chosen, key=_size),
+        "folded": sorted((each for each in drawn if each not in chosen), key=_size),
+        "faults": list(dict.fromkeys(faults)),
+        "gaps": _gaps(section),
+    }
+
+
+def _first(drawn: list[Drawn]) -> list[Drawn]:
+    """Those that findings link to, and then the others, for as long as there is room."""
+    first: list[Drawn] = []
+    for each in sorted(drawn, key=lambda each: each.findings[0]["number"] if each.findings else float("inf")):
+        if sum(map(_size, [*first, each])) <= (FIRST_CHARTS_OF_FINDINGS if each.findings else FIRST_CHARTS):
+            first.append(each)
+    return first
+
+
+def _size(drawn: Drawn) -> int:
+    return len(drawn.panel.charts)
+
+
+def _gaps(section: Section) -> list[Row]:
+    """Each analysis that some of the runs shown cannot answer, with what would supply it."""
+    if not section.reader.can_read(COVERAGE):
         return []
     totals: dict[str, dict[str, Any]] = {}
-    for rows in designs.values():
+    for rows in section.by_design(COVERAGE, "position").values():
         for row in rows:
             total = totals.setdefault(row["analysis"], row | {"runs": 0, "weighed": 0, "least": 1})
             total["runs"] += row["runs"]
             total["weighed"] += row["share"] * row["runs"]
             if row["share"] < total["least"]:
                 total |= {"least": row["share"], "unlock": row["unlock"]}
-    return [total | {"share": total["weighed"] / total["runs"]} for total in totals.values() if total["runs"]]
-
-
-def panel_of(topic: Topic, section: Section, coverage: list[Row]) -> Panel:
-    try:
-        panel = topic.draw(section)
-    except UnreadableMartError as error:
-        return Panel(str(error))
-    # What would unlock each analysis that no run can answer.
-    unlocks = {row["analysis"]: row["unlock"] for row in coverage if row["share"] == 0}
-    if panel is None:
-        return Panel(next((unlocks[need] for need in topic.needs if need in unlocks), "There is nothing to draw."))
-    if topic.completed_by in unlocks:
-        panel.caption += f" Unknown here: {topic.completed_by}. {unlocks[topic.completed_by]}"
-    return panel
+    return [total | {"share": total["weighed"] / total["runs"]} for total in totals.values() if total["least"] < 1]
