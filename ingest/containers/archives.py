@@ -45,9 +45,10 @@ def tar_entries(content: Content) -> Iterator[Entry]:
                     yield Entry(name, member.size, int(member.mtime) * 10**9, partial(_read_from_tar, stream))
     except tarfile.TarError:
         raise _damaged_tar() from None
-    # The checksum of gzip or zstd comes after the last member.
-    while content.read(tarfile.RECORDSIZE):
-        pass
+    # The library takes a damaged header for the end. Only padding should follow, and the checksum of gzip or zstd.
+    while rest := content.read(tarfile.RECORDSIZE):
+        if rest.strip(b"\0"):
+            raise _damaged_tar()
     if content.is_cut_off or content.fetched_bytes % tarfile.BLOCKSIZE:
         raise _damaged_tar()
 

@@ -86,9 +86,10 @@ def test_a_refused_file_leaves_nothing_however_far_it_was_read(folder, monkeypat
     folder.write("in/cut.tar.gz", tarred(members)[:-200])
     folder.write("in/cut.zip", zipped(members)[:-200])
     folder.write("in/damaged.gz", gzip.compress(members["b.jsonl"])[:-8] + bytes(8))
+    folder.write("in/header.tar", gzip.decompress(tarred(members)).replace(b"b.jsonl", b"x.jsonl"))
     folder.write("in/good.jsonl", spans("good"))
     summary = folder.json("ingest", "in", status=3)
-    assert ["damaged" in reject["reason"] for reject in summary["rejects"]] == [True] * 3
+    assert ["damaged" in reject["reason"] for reject in summary["rejects"]] == [True] * 4
     assert (summary["new_spans"], stored(folder, "select count(*) from raw_spans")) == (2, [(2,)])
     assert folder.stray_files() == set()
 
