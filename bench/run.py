@@ -1,5 +1,6 @@
 """Times spanhouse beside a bare load of the same files. `make bench` runs it; `--help` gives its sizes."""
 
+import itertools
 import os
 import shutil
 import statistics
@@ -13,10 +14,15 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import click
-from traffic import write_days
+from traffic import write_days, write_loops
 
 SPANHOUSE = (sys.executable, "-m", "spanhouse")
 BARE_LOAD = (sys.executable, str(Path(__file__).with_name("bare_load.py")))
+IMPORTS = (sys.executable, "-c", "import duckdb, pyarrow, jinja2, click, numpy")
+
+
+def show(what: str, seconds: float, megabytes: float, unit_seconds: float) -> None:
+    click.echo(f"{what:<28}{seconds:8.2f} s{seconds / unit_seconds:8.2f} x{megabytes:8.0f} MB")
 
 
 @dataclass
@@ -45,40 +51,63 @@ class Bench:
         bare, megabytes = self.time(*BARE_LOAD, "duckdb", exports, copy)
         bare_bytes = copy.stat().st_size
 
-        def show(what: str, seconds: float, megabytes: float) -> None:
-            click.echo(f"{what:<28}{seconds:8.2f} s{seconds / bare:8.2f} x{megabytes:8.0f} MB")
-
         def start_from(earlier: Path | None) -> None:
             shutil.rmtree(store, ignore_errors=True)
             if earlier:
                 shutil.copytree(earlier, store)
 
-        show("bare DuckDB load", bare, megabytes)
+        show("bare DuckDB load", bare, megabytes, bare)
         if find_spec("chdb"):
-            show("bare chdb load", *self.time(*BARE_LOAD, "chdb", exports, copy, before=copy.unlink))
-        show("ingest", *self.time(*SPANHOUSE, "ingest", "--store", store, exports, before=lambda: start_from(None)))
-        show("ingest, models and tests", *self.time(*build, exports, before=lambda: start_from(None)))
+            show("bare chdb load", *self.time(*BARE_LOAD, "chdb", exports, copy, before=copy.unlink), bare)
+        show(
+            "ingest", *self.time(*SPANHOUSE, "ingest", "--store", store, exports, before=lambda: start_from(None)), bare
+        )
+        show("ingest, models and tests", *self.time(*build, exports, before=lambda: start_from(None)), bare)
         store_bytes = sum(path.stat().st_size for path in store.rglob("*"))
         self.time(*build, *days[:-1], before=lambda: start_from(None))
         store.rename(history)
-        show("one more day", *self.time(*build, exports, before=lambda: start_from(history)))
-        show("nothing new", *self.time(*build, exports))
-        show("query on a mart", *self.time(*SPANHOUSE, "query", "--store", store, "from design_summary"))
+        show("one more day", *self.time(*build, exports, before=lambda: start_from(history)), bare)
+        show("nothing new", *self.time(*build, exports), bare)
+        show("query on a mart", *self.time(*SPANHOUSE, "query", "--store", store, "from design_summary"), bare)
         click.echo(f"{'store':<28}{store_bytes / 1e6:8.1f} MB{store_bytes / bare_bytes:7.2f} x")
+
+    def measure_small(self, exports: Path) -> None:
+        """Here the time is start-up and planning, so the unit is importing the libraries."""
+        store, model = self.folder / "warehouse", self.folder / "models" / "own.sql"
+        (self.folder / "spanhouse.toml").touch()
+        build, edits = (*SPANHOUSE, "build", "--store", store), itertools.count()
+        imports, megabytes = self.time(*IMPORTS)
+
+        def edit_model() -> None:
+            model.parent.mkdir(exist_ok=True)
+            model.write_text(f"{{{{ config(materialized='table') }}}} from {{{{ ref('runs') }}}} limit {next(edits)}")
+
+        show("importing the libraries", imports, megabytes, imports)
+        first_build = self.time(*build, exports, before=lambda: shutil.rmtree(store, ignore_errors=True))
+        show("ingest, models and tests", *first_build, imports)
+        show("one model edited", *self.time(*build, before=edit_model), imports)
 
 
 @click.command()
 @click.option("--days", type=click.IntRange(2), default=10, show_default=True)
 @click.option("--runs", default=2000, show_default=True, help="A day, with prompts. Without, four times as many.")
+@click.option("--turns", default=500, show_default=True, help="Of each of two long loops.")
 @click.option("--repeats", type=click.IntRange(1), default=3, show_default=True)
-def main(days: int, runs: int, repeats: int) -> None:
-    for with_prompts, daily in ((True, runs), (False, 4 * runs)):
+def main(days: int, runs: int, turns: int, repeats: int) -> None:
+    inputs: dict[str, Callable[[Path], list[Path]]] = {
+        f"{days * runs:,} runs with prompts": lambda folder: write_days(folder, days, runs, True),
+        f"{days * runs * 4:,} runs without prompts": lambda folder: write_days(folder, days, runs * 4, False),
+        f"2 loops of {turns:,} turns": lambda folder: write_loops(folder, 2, turns),
+    }
+    for title, write in inputs.items():
         with tempfile.TemporaryDirectory() as folder:
-            paths = write_days(Path(folder) / "exports", days, daily, with_prompts)
-            megabytes = sum(path.stat().st_size for path in paths) / 1e6
-            prompts = "with prompts" if with_prompts else "without prompts"
-            click.echo(f"\n{days * daily:,} runs {prompts}, {megabytes:,.0f} MB of OTLP/JSON")
+            paths = write(Path(folder) / "exports")
+            click.echo(f"\n{title}, {sum(path.stat().st_size for path in paths) / 1e6:,.0f} MB of OTLP/JSON")
             Bench(Path(folder), repeats).measure(paths)
+    with tempfile.TemporaryDirectory() as folder:
+        [path] = write_days(Path(folder) / "exports", 1, 12, True)
+        click.echo("\n12 runs with prompts")
+        Bench(Path(folder), repeats).measure_small(path)
 
 
 if __name__ == "__main__":
