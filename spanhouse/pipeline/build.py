@@ -14,7 +14,7 @@ from spanhouse.pipeline.checks.results import TestResult
 from spanhouse.pipeline.load.inputs import check_paths
 from spanhouse.pipeline.load.load import LoadSummary, create_source_tables, load
 from spanhouse.pipeline.run import fingerprints
-from spanhouse.pipeline.run.left_out import name_traces
+from spanhouse.pipeline.run.left_out import name_traces, tell_tests
 from spanhouse.pipeline.run.runner import Runner
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.progress import Progress, ignore_progress
@@ -132,6 +132,8 @@ def _test(runner: Runner, passed_before: set[str]) -> Iterator[tuple[str, TestRe
     def check(session: Connection, name: str) -> tuple[str, TestResult] | None:
         return _test_data(runner, session, tests[name], passed_before)
 
+    for session in runner.sessions:
+        tell_tests(session, runner.tables)
     outcomes = dict.fromkeys(tests)
     for done, (name, outcome) in enumerate(side_by_side(runner.sessions, dict.fromkeys(tests, ()), check), 1):
         outcomes[name] = outcome
@@ -165,7 +167,7 @@ def _warn_of_left_out(traces: list[dict[str, Any]]) -> list[TestResult]:
         "Too large to model in this much memory, so left out of every table. A build with a higher --memory-limit "
         "will try again; a trace needs up to ten times its size."
     )
-    warning = TestResult("every_trace_is_modelled", "data", "built-in", "warn", len(traces), 0, reason, traces[:20])
+    warning = TestResult("every_trace_fits_in_memory", "data", "built-in", "warn", len(traces), 0, reason, traces[:20])
     return [warning] if traces else []
 
 

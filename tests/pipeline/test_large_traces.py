@@ -40,7 +40,7 @@ def test_one_that_never_fits_is_named_until_there_is_more_memory(greedy):
     assert greedy.one("from total") == 6
     again = greedy.run("build", "--select", "+total greedy", "--threads", 8, "--memory-limit", "80MB")
     assert (trace_id("large") in again.stderr, "Built 0 models" in again.stdout) == (True, True)
-    assert greedy.one("select count(*) from test_results where test = 'every_trace_is_modelled'") == 3
+    assert greedy.one("select count(*) from test_results where test = 'every_trace_fits_in_memory'") == 3
     assert trace_id("large") not in (greedy.store / "manifest.json").read_text()
 
     assert build(greedy, "600MB")["left_out"] == []
@@ -55,6 +55,13 @@ def test_it_is_in_every_table_or_none_and_comes_back_when_the_models_change(gree
     (greedy.path / "models/greedy.sql").unlink()
     build(greedy, "80MB", models="+total")
     assert greedy.one("from total") == 1
+
+
+def test_the_built_in_tests_let_the_rest_be_published(greedy):
+    greedy.write("models/greedy.sql", GREEDY.replace("* 5", "* 50"))
+    greedy.run("build", greedy.write("a.jsonl", [*run_of("a"), *large("large")]), "--memory-limit", "300MB", status=3)
+    assert greedy.rows("select trace_id from runs") == [(trace_id("a"),)]
+    assert [test["status"] for test in greedy.json("test", "--select", "every_trace_is_modelled")] == ["pass"]
 
 
 def test_a_small_trace_that_does_not_fit_fails_the_build(greedy):

@@ -9,6 +9,7 @@ from spanhouse.errors import WarehouseError
 from spanhouse.pipeline.checks.data_tests import run_data_test
 from spanhouse.pipeline.checks.results import TestResult
 from spanhouse.pipeline.checks.unit_tests import run_unit_tests
+from spanhouse.pipeline.run.left_out import tell_tests
 from spanhouse.project.loader import load_project
 from spanhouse.project.selection import select
 from spanhouse.settings import Settings
@@ -26,6 +27,7 @@ def test_published(
     if (settings.store / MANIFEST_FILE).exists():
         views = open_views(settings.store)
         freeze_clock(views.connection, clock)
+        tell_tests(views.connection, views.tables)
         results = [run_data_test(views, project, test) for test in tests]
     elif selection.unit_tests:
         reason = f"there is no store at {settings.store}."

@@ -7,7 +7,7 @@ memory and the models with which it failed. When either changes, or the trace ga
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from spanhouse.db.connections import records
+from spanhouse.db.connections import Connection, records, run
 from spanhouse.db.quoting import quote
 from spanhouse.store.files import drop_rows
 from spanhouse.store.journal import scan_ingested
@@ -37,6 +37,12 @@ def leave_out_everywhere(writer: Writer, tables: Tables, conditions: str) -> dic
             table = drop_rows(writer.connection, writer.store, name, table, is_among(held))
         tables[name] = replace(table, left_out=left_out)
     return left_out
+
+
+def tell_tests(connection: Connection, tables: Tables) -> None:
+    """For the test that every trace is modelled."""
+    digests = {digest for table in tables.values() for digest in table.left_out}
+    run(connection, f"set variable left_out = [{', '.join(map(quote, digests))}]")
 
 
 def name_traces(writer: Writer, left_out: Mapping[str, str]) -> list[dict[str, object]]:
