@@ -65,13 +65,16 @@ select
             'scores {} of 100, against {}', {{ say_number('100 * level_value') }}, {{ say_number('100 * baseline_value') }}
         )
         when 'cost_usd' then format(
-            'costs {} per 1,000 runs, against {}', {{ say_usd('1000 * level_value') }}, {{ say_usd('1000 * baseline_value') }}
+            'costs {} per 1,000 runs, against {}',
+            {{ say_usd('1000 * level_value') }}, {{ say_usd('1000 * baseline_value') }}
         )
         else format('takes {} s a run, against {} s', {{ say_number('level_value') }}, {{ say_number('baseline_value') }})
     end, {{ say_name('baseline') }}) as headline,
     format('95% interval {}, on {:,} and {:,} runs. {}', case
-        when is_share then format('{} to {} points worse', {{ say_number('-100 * ci_high') }}, {{ say_number('-100 * ci_low') }})
-        when metric = 'cost_usd' then format('{} to {} more', {{ say_usd('1000 * ci_low') }}, {{ say_usd('1000 * ci_high') }})
+        when is_share
+            then format('{} to {} points worse', {{ say_number('-100 * ci_high') }}, {{ say_number('-100 * ci_low') }})
+        when metric = 'cost_usd'
+            then format('{} to {} more', {{ say_usd('1000 * ci_low') }}, {{ say_usd('1000 * ci_high') }})
         else format('{} to {} s slower', {{ say_number('ci_low') }}, {{ say_number('ci_high') }})
     end, runs, baseline_runs, caveat) || {{ say_allowed_for('comparisons') }} as uncertainty,
     format(

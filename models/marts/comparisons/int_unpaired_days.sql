@@ -27,7 +27,8 @@ levels as (
         max(day) as last_day,
         count(*) over (partition by {{ place }}) > {{ var('max_unpaired_levels') }} as is_crowded,
         -- The data may start while a canary is under way, and then only version numbers tell which is older.
-        if(regexp_full_match(level, 'v?\d{1,9}(\.\d{1,9})*'), string_split(ltrim(level, 'v'), '.'), null)::integer[] as version,
+        if(regexp_full_match(level, 'v?\d{1,9}(\.\d{1,9})*'), string_split(ltrim(level, 'v'), '.'), null)
+            ::integer[] as version,
         first(level) over (partition by {{ place }} order by min(day), version, min(began_at), level) as oldest
     from days
     group by {{ place }}, level
