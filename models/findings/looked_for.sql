@@ -39,6 +39,10 @@ amounts (topic, needs, what, has) as (
     select 'idle flags', {{ sample }}, 'flags of one kind', max(raised) from {{ ref('flag_outcomes') }}
     union all
     select 'a better design', {{ var('finding_min_tasks') }}, 'tasks run by two designs', max(tasks) from {{ ref('design_comparisons') }}
+    union all
+    select 'a worse release', {{ var('finding_min_tasks') }}, 'conversations in each of two releases', max(conversations)
+    from {{ ref('unpaired_comparisons') }}
+    where dimension = 'release' and is_successor and experiment = 'production'
 )
 
 select topic, coalesce(has, 0) >= needs as was_enough, needs, what, coalesce(has, 0) as has

@@ -37,3 +37,4 @@ unit_tests:
         silent failures,false,0
         idle flags,false,0
         a better design,false,0
+        a worse release,false,0
