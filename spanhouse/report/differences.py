@@ -7,7 +7,7 @@ from spanhouse.report import marts
 from spanhouse.report.charts import Chart, Panel, intervals
 from spanhouse.report.marts import Mart, Row
 from spanhouse.report.sections import Section
-from spanhouse.report.verdicts import confirmed
+from spanhouse.report.verdicts import TESTED, confirmed
 from spanhouse.wording import clipped, counted, number, whole
 
 MAX_PAIRS = 24
@@ -19,7 +19,6 @@ AXES = {
     "tokens": ("tokens per run", 1),
     "seconds": ("seconds", 1),
 }
-RELEASE_METRICS = ("score", "completion", "cost_usd", "wall_seconds")
 # The metrics that a kind of finding speaks of. Any other kind is marked wherever its pair differs.
 FINDING_METRICS = {
     "cheaper_design": ("cost_usd",),
@@ -76,7 +75,7 @@ def between_releases(section: Section, findings: list[Row]) -> Panel | None:
     ]
     if not shown:
         return None
-    charts = _charts(shown, [find_metric(name) for name in RELEASE_METRICS], lambda _: "", "run")
+    charts = _charts(shown, [find_metric(name) for name in TESTED["release"]], lambda _: "", "run")
     caveat = max((str(row["caveat"] or "") for row in shown), key=len)
     return Panel(f"Each release minus the one before, with a 95% interval. {caveat}", charts)
 

@@ -126,32 +126,31 @@ def _sentence(leader: str, quality: str, by_rival: dict[str, dict[str, Row]], cl
     def rivals(metric: str, verdict: str) -> list[str]:
         return [rival for rival, rows in by_rival.items() if rows.get(metric, {}).get("verdict") == verdict]
 
-    beaten = rivals(quality, "better")
-    close = [rival for rival in by_rival if rival not in beaten]
-    does_better = "scores higher" if quality == "score" else "completes more runs"
-    claims = [f"{does_better} than {_listed(beaten)}"] if beaten else []
+    beaten, unconfirmed = rivals(quality, "better"), rivals(quality, "unconfirmed")
+    level = [rival for rival in by_rival if rival not in (*beaten, *unconfirmed, *rivals(quality, "worse"))]
     # An overall gain needs no class to be named, but a loss always does.
-    telling = [row for row in classes if row["baseline"] in close or row["verdict"] == "worse"]
-    on_classes = [
-        f"{verdict} on class {_listed(names)}"
-        for verdict in MEASURABLE
-        if (names := sorted({row["subject"] for row in telling if row["verdict"] == verdict}))
+    class_gains = {row["subject"] for row in classes if row["verdict"] == "better" and row["baseline"] not in beaten}
+    class_losses = {row["subject"] for row in classes if row["verdict"] == "worse"}
+    scope = " overall" if class_gains or class_losses else f" on {quality}"
+    # Each is said if it has a name to list. The best mean can still lose on the tasks that two designs share.
+    claims = [
+        ("scores higher than {}" if quality == "score" else "completes more runs than {}", _listed(beaten)),
+        (f"differs from {{}} on {quality}, but that could be chance", _listed(unconfirmed)),
+        ("is not measurably ahead of {}" + scope, _listed(level, "or")),
+        ("scores lower than {}", _listed(rivals("score", "worse"))),
+        ("completes fewer runs than {}", _listed(rivals("completion", "worse"))),
+        ("is better on class {}", _listed(sorted(class_gains))),
+        ("is worse on class {}", _listed(sorted(class_losses))),
+        ("costs less than {}", _listed(rivals("cost_usd", "better"), every=list(by_rival))),
+        ("costs more than {}", _listed(rivals("cost_usd", "worse"), every=list(by_rival))),
+        ("is slower at p95 than {}", _listed(rivals("latency_p95", "worse"), every=list(by_rival))),
     ]
-    if close:
-        scope = " overall" if on_classes else "" if beaten else f" on {quality}"
-        claims.append(f"is not measurably ahead of {_listed(close, 'or')}{scope}")
-    if on_classes:
-        claims.append(f"is {', and '.join(on_classes)}")
-    if cheaper := rivals("cost_usd", "worse"):
-        claims.append(f"costs more than {_listed(cheaper)}")
-    elif len(rivals("cost_usd", "better")) == len(by_rival):
-        claims.append("costs least" if len(by_rival) > 1 else "costs less")
-    if faster := rivals("latency_p95", "worse"):
-        claims.append(f"is slower at p95 than {_listed(faster)}")
-    return f"{name_in_sentence(leader)} {'. It '.join(claims)}."
+    return f"{name_in_sentence(leader)} {'. It '.join(claim.format(names) for claim, names in claims if names)}."
 
 
-def _listed(names: Sequence[str], last: str = "and") -> str:
+def _listed(names: Sequence[str], last: str = "and", every: Sequence[str] = ()) -> str:
+    if 1 < len(names) == len(every):
+        return "each of them"
     said = [name_in_sentence(name) for name in names]
     return f"{', '.join(said[:-1])} {last} {said[-1]}" if 1 < len(said) <= SHOWN_NAMES else first_few(said)
 

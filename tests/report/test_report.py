@@ -245,7 +245,7 @@ def test_an_experiment_has_one_answer_which_agrees_with_the_findings(demo, demo_
     answer = "orders-expert is not measurably ahead of billing-expert overall. It is better on class orders"
     assert answer in words(section_of(demo_page, "support / specialists")[1])
     topology = words(section_of(demo_page, "support / topology")[1])
-    assert re.search(r"planner scores higher than five-stage.* It costs least. It is slower at p95", topology)
+    assert re.search(r"planner scores higher than five-stage.* It costs less than each of them. It is slow", topology)
 
 
 def test_a_pair_is_drawn_once_and_in_the_order_of_its_finding(demo, demo_page):

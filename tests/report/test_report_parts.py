@@ -68,9 +68,22 @@ def test_an_answer_tells_what_the_leader_loses_too():
     assert cells == ["20 points higher", "30 points lower on class `long`", "50% more"]
 
 
-def test_a_lead_that_could_be_chance_is_no_win():
-    answer = verdicts._answer("a", "score", [compared("b", "score", 0.2, "unconfirmed")], [], "")
-    assert answer.sentence == "`a` is not measurably ahead of `b` on score."
+@pytest.mark.parametrize(
+    ("difference", "verdict", "sentence"),
+    [
+        (0.2, "none measurable", "`a` is not measurably ahead of `b` on score."),
+        (0.2, "unconfirmed", "`a` differs from `b` on score, but that could be chance."),
+        (-0.2, "worse", "`a` scores lower than `b`."),
+    ],
+)
+def test_the_best_mean_is_not_always_a_win(difference, verdict, sentence):
+    assert verdicts._answer("a", "score", [compared("b", "score", difference, verdict)], [], "").sentence == sentence
+
+
+def test_a_leader_among_unpaired_designs_allows_for_every_pair():
+    """0.02 is under 5%, and over a third of it."""
+    row = {"verdict": "better", "p_value": 0.02}
+    assert [verdicts._allowing_for(pairs, row)["verdict"] for pairs in (1, 3)] == ["better", "unconfirmed"]
 
 
 @pytest.mark.parametrize(("can_be_kept", "bundlings"), [(True, 1), (False, 2)])
