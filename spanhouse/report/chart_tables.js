@@ -1,8 +1,8 @@
 // Gives a chart's values as a table, for a keyboard, a screen reader or a spreadsheet.
 "use strict";
 
-const exact = new Intl.NumberFormat("en", { maximumSignificantDigits: 7 });
-const cell = (value) => (value === null ? "" : exact.format(value));
+const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const cell = (value) => (value === null ? "" : (Math.abs(value) < 1000 ? plain : whole).format(value));
 const seriesNames = (spec) => spec.series.map(({ name }) => name);
 const valuesAt = (spec, index) => spec.series.map(({ values }) => cell(values[index]));
 

@@ -126,8 +126,9 @@ def _sentence(leader: str, quality: str, by_rival: dict[str, dict[str, Row]], cl
     def rivals(metric: str, verdict: str) -> list[str]:
         return [rival for rival, rows in by_rival.items() if rows.get(metric, {}).get("verdict") == verdict]
 
-    beaten, unconfirmed = rivals(quality, "better"), rivals(quality, "unconfirmed")
-    level = [rival for rival in by_rival if rival not in (*beaten, *unconfirmed, *rivals(quality, "worse"))]
+    beaten = rivals(quality, "better")
+    led = [rival for rival in rivals(quality, "unconfirmed") if by_rival[rival][quality]["difference"] > 0]
+    level = [rival for rival in by_rival if rival not in (*beaten, *led, *rivals(quality, "worse"))]
     # An overall gain needs no class to be named, but a loss always does.
     class_gains = {row["subject"] for row in classes if row["verdict"] == "better" and row["baseline"] not in beaten}
     class_losses = {row["subject"] for row in classes if row["verdict"] == "worse"}
@@ -135,7 +136,7 @@ def _sentence(leader: str, quality: str, by_rival: dict[str, dict[str, Row]], cl
     # Each is said if it has a name to list. The best mean can still lose on the tasks that two designs share.
     claims = [
         ("scores higher than {}" if quality == "score" else "completes more runs than {}", _listed(beaten)),
-        (f"differs from {{}} on {quality}, but that could be chance", _listed(unconfirmed)),
+        (f"leads {{}} on {quality}, but that could be chance", _listed(led)),
         ("is not measurably ahead of {}" + scope, _listed(level, "or")),
         ("scores lower than {}", _listed(rivals("score", "worse"))),
         ("completes fewer runs than {}", _listed(rivals("completion", "worse"))),

@@ -72,7 +72,7 @@ def test_an_answer_tells_what_the_leader_loses_too():
     ("difference", "verdict", "sentence"),
     [
         (0.2, "none measurable", "`a` is not measurably ahead of `b` on score."),
-        (0.2, "unconfirmed", "`a` differs from `b` on score, but that could be chance."),
+        (0.2, "unconfirmed", "`a` leads `b` on score, but that could be chance."),
         (-0.2, "worse", "`a` scores lower than `b`."),
     ],
 )
