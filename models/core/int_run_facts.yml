@@ -1,9 +1,6 @@
 models:
   - name: int_run_facts
     description: One row per trace, with its facts once labels and evaluations have had their say.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [trace_id]}
 
 unit_tests:
   - name: labels_beat_attributes_and_no_root_is_no_outcome

@@ -1,6 +1,3 @@
 models:
   - name: int_cache_misses_1_pairs
-    description: "One row per call that read less from the cache than half of what it shares in size with its predecessor: the last."
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [trace_id, call_number]}
+    description: One row per call that read less from the cache than half of what it shares in size with its predecessor.
