@@ -4,18 +4,22 @@
 {{ config(materialized='table') }}
 {%- set figures = 'metric, baseline_value, difference, ci_low, ci_high, verdict, p_value' %}
 
+{%- macro is_tested(kind) -%}
+    metric in (select metric from {{ ref('comparison_metrics') }} where contains(findings_between, '{{ kind }}'))
+{%- endmacro %}
+
 with paired as (
     select workload, experiment, 'design' as kind, '' as subject, baseline, design as level, tasks, {{ figures }}
     from {{ ref('design_comparisons') }}
-    where metric in ('score', 'completion', 'cost_usd', 'latency_p95')
+    where {{ is_tested('design') }}
     union all
     select workload, experiment, 'class', task_class, baseline, design, tasks, {{ figures }}
     from {{ ref('class_comparisons') }}
-    where metric = 'score'
+    where {{ is_tested('class') }}
     union all
     select workload, experiment, 'factor', factor, baseline, level, tasks, {{ figures }}
     from {{ ref('factor_effects') }}
-    where metric = 'score'
+    where {{ is_tested('factor') }}
 ),
 
 tests as (
@@ -31,7 +35,7 @@ tests as (
     select workload, experiment, 'release', '', baseline, level, conversations, {{ figures }}, 1
     from {{ ref('unpaired_comparisons') }}
     where dimension = 'release' and is_successor and experiment = 'production'
-        and metric in ('score', 'completion', 'cost_usd', 'wall_seconds')
+        and {{ is_tested('release') }}
         and conversations >= {{ var('finding_min_tasks') }}
 ),
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from spanhouse.answers.metrics import Metric, comparison_metrics, find_metric
+from spanhouse.answers.metrics import Metric, comparison_metrics, find_metric, tested_metrics
 from spanhouse.report import marts
 from spanhouse.report.charts import Chart, Panel, intervals
 from spanhouse.report.marts import Mart, Row
 from spanhouse.report.sections import Section
-from spanhouse.report.verdicts import TESTED, confirmed
+from spanhouse.report.verdicts import confirmed
 from spanhouse.wording import clipped, counted, number, whole
 
 MAX_PAIRS = 24
@@ -75,7 +75,7 @@ def between_releases(section: Section, findings: list[Row]) -> Panel | None:
     ]
     if not shown:
         return None
-    charts = _charts(shown, [find_metric(name) for name in TESTED["release"]], lambda _: "", "run")
+    charts = _charts(shown, list(tested_metrics("release").values()), lambda _: "", "run")
     caveat = max((str(row["caveat"] or "") for row in shown), key=len)
     return Panel(f"Each release minus the one before, with a 95% interval. {caveat}", charts)
 

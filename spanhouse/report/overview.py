@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from spanhouse.answers import summary_wording
 from spanhouse.answers.summary import MODELS, summary_rows
-from spanhouse.answers.tables import rows_if_published
 from spanhouse.db.connections import records
 from spanhouse.report import marts, spending
 from spanhouse.report.marts import MartReader, Row
@@ -34,12 +33,11 @@ def read_overview(views: Views) -> Row | None:
         return None
     figures, reader = rows[0], MartReader(views)
     spend = f"select day, model, {spending.SUMS} from {reader.source_or_empty(marts.SPEND)} group by all"
-    synthetic = rows_if_published(views, "int_synthetic_runs", "runs", "from int_synthetic_runs")
     return {
         "runs": figures["runs"],
         "cost_usd": figures["cost_usd"],
         "period": summary_wording.period(figures),
-        "synthetic_runs": synthetic[0]["runs"] if synthetic else 0,
+        "synthetic_runs": figures["synthetic_runs"],
         "tiles": _tiles(figures, summary_rows(views, "daily_spend", MODELS)),
         "charts": spending.whole_spend(records(views.connection, spend)),
         "caveats": [*_unpriced(reader), *(f"{text}." for text in _other_caveats(figures) if text)],

@@ -7,6 +7,7 @@ so the two never disagree.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from spanhouse.answers.metrics import tested_metrics
 from spanhouse.answers.summary_wording import SHOWN_NAMES, first_few
 from spanhouse.report import marts
 from spanhouse.report.marts import Row
@@ -15,13 +16,6 @@ from spanhouse.wording import counted, name_in_sentence, number_in_sentence, per
 
 MAX_RIVALS = 12
 MEASURABLE = ("better", "worse")
-# The metrics that int_sound_differences tests, for each kind of comparison.
-TESTED = {
-    "design": ("score", "completion", "cost_usd", "latency_p95"),
-    "class": ("score",),
-    "factor": ("score",),
-    "release": ("score", "completion", "cost_usd", "wall_seconds"),
-}
 HEADINGS = {"score": "Score", "completion": "Completion", "cost_usd": "Cost", "latency_p95": "Latency at p95"}
 
 
@@ -47,9 +41,10 @@ class Answer:
 def confirmed(section: Section, kind: str, rows: Sequence[Row]) -> list[Row]:
     """The same comparisons, with the verdict `unconfirmed` for each that may be chance once all are allowed for."""
     sound = {(row["subject"], row["level"], row["baseline"], row["metric"]) for row in _sound(section, kind)}
+    tested = tested_metrics(kind)
 
     def is_unconfirmed(row: Row) -> bool:
-        is_tested = row["verdict"] in MEASURABLE and row["metric"] in TESTED[kind]
+        is_tested = row["verdict"] in MEASURABLE and row["metric"] in tested
         return is_tested and (row["subject"], row["arm"], row["baseline"], row["metric"]) not in sound
 
     return [row | {"verdict": "unconfirmed"} if is_unconfirmed(row) else row for row in rows]

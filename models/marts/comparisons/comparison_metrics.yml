@@ -25,3 +25,5 @@ seeds:
         description: >
           The fewest tasks or conversations on which a gate can pass. Of 50 tasks, one of a kind that is one in fifteen
           is there 97% of the time. Of 72, one lies beyond p95 97.5% of the time.
+      - name: findings_between
+        description: The kinds of comparison, of `design`, `class`, `factor` and `release`, in which a finding may tell of it.

@@ -12,7 +12,8 @@ with runs as (
         {{ percentile('wall_seconds', 0.5) }} as latency_p50,
         {{ percentile('wall_seconds', 0.95) }} as latency_p95,
         sum(judge_cost_usd) as judge_cost_usd,
-        min(sampling_probability) as sampling_probability
+        min(sampling_probability) as sampling_probability,
+        count(*) filter (attributes['synthetic'] = 'true') as synthetic_runs
     from {{ ref('windowed_runs') }}
 ),
 

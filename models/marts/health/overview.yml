@@ -29,6 +29,8 @@ models:
         description: Requests to models.
       - name: cache_hit_rate
         description: The share of input tokens that were read from a cache.
+      - name: synthetic_runs
+        description: Runs that say that they are made up, as the demo's do.
 
 unit_tests:
   - name: a_run_with_one_unpriced_call_still_adds_to_spend
