@@ -57,10 +57,10 @@ lists as (
 messages as (
     select trace_id, span_key, direction, section, unnest(messages) as message, generate_subscripts(messages, 1) as number
     from lists
-    union all by name
-    select *
-    from (select trace_id, message, unnest(places, recursive := true) from (select *, messages[1] as message from parsed_pieces))
-    anti join cut_wrongly using (trace_id, span_key)
+    union all
+    select trace_id, place.span_key, place.direction, place.section, message, place.number
+    from (select trace_id, messages[1] as message, unnest(places) as place from parsed_pieces) as placed
+    anti join cut_wrongly on placed.trace_id = cut_wrongly.trace_id and place.span_key = cut_wrongly.span_key
 )
 
 select
