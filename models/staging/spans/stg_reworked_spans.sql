@@ -104,6 +104,8 @@ keyed as (
 
 select
     * exclude (entries, keys) replace (
+        -- The patch that ends a LangSmith run need not repeat its name.
+        coalesce(nullif(name, ''), {{ json_text('events[1].attributes', ['$."langsmith.trace.name"']) }}, name) as name,
         case
             when len(entries) = cardinality(attributes) then attributes
             when list_unique(keys) = len(keys) then map_from_entries(entries)
