@@ -32,15 +32,17 @@ attributes as (
     semi join single_copies using (trace_id, span_id)
 ),
 
-searched as (
+-- Materialized, and with no nullif, since DuckDB would otherwise make each search three times.
+searched as materialized (
     select
         trace_id,
         digest,
         span_id,
         load_id,
         key,
+        value = text as is_whole,
         -- 0 stands for the whole value.
-        if(value = text, 0, nullif(position(quoted in value), 0))::integer as start,
+        if(is_whole, 0, position(quoted in value))::integer as start,
         length(quoted)::integer as length
     from (select *, to_json(text)::varchar as quoted from texts where strlen(text) >= {{ min_bytes }})
     inner join (from attributes where strlen(value) between {{ min_bytes }} and {{ max_bytes }}) using (trace_id, span_id)
@@ -50,7 +52,7 @@ searched as (
 places as (
     select trace_id, digest, min({key: key, start: start, length: length, span_id: span_id, load_id: load_id}) as place
     from searched
-    where start is not null
+    where is_whole or start > 0
     group by trace_id, digest
 )
 
