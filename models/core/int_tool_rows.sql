@@ -2,11 +2,11 @@
 {{ config(materialized='per_trace') }}
 
 with askers as (
-    select blocks.trace_id, blocks.tool_call_id, min(calls.call_number) as call_number
+    select blocks.trace_id, blocks.tool_call_id, calls.start_ns, min(calls.call_number) as call_number
     from {{ ref('stg_message_blocks') }} as blocks
     inner join {{ ref('int_trace_calls') }} as calls on blocks.span_key = calls.reply_span_key
     where direction = 'output' and kind = 'tool_call'
-    group by blocks.trace_id, blocks.tool_call_id
+    group by blocks.trace_id, blocks.tool_call_id, calls.start_ns
 )
 
 select
@@ -26,7 +26,9 @@ select
     case when tools.{{ column }} is not null then hash(tools.{{ column }}) end as {{ column }}_digest,
     {%- endfor %}
 from {{ ref('int_tool_calls') }} as tools
-left join askers on tools.trace_id = askers.trace_id and tools.tool_call_id = askers.tool_call_id
+-- An id may be used again, so it is the last call that asked under it.
+asof left join askers
+    on tools.trace_id = askers.trace_id and tools.tool_call_id = askers.tool_call_id and tools.start_ns >= askers.start_ns
 asof left join (from {{ ref('int_trace_calls') }} qualify row_number() over (partition by trace_id, start_ns order by call_number) = 1) as calls
     on tools.trace_id = calls.trace_id and tools.start_ns >= calls.start_ns
 order by tools.trace_id, tools.tool_number

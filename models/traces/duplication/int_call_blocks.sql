@@ -31,4 +31,4 @@ inner join holders using (span_key, direction)
 left join {{ ref('stg_texts') }} as texts on blocks.trace_id = texts.trace_id and blocks.text_key = texts.text_key
 left join {{ ref('int_result_tools') }} as named
     on blocks.trace_id = named.trace_id and blocks.text_key = named.text_key
-    and blocks.tool_call_id is not distinct from named.tool_call_id
+    and blocks.tool_call_id is not distinct from named.tool_call_id and blocks.id_use = named.id_use

@@ -18,7 +18,7 @@ found as (
             spans.is_error or coalesce(in_messages.is_error, false) as is_error
         )
     from spans
-    left join in_messages on spans.trace_id = in_messages.trace_id and spans.tool_call_id = in_messages.tool_call_id
+    left join in_messages using (trace_id, tool_call_id, own_id_use)
     where spans.role in ('tool', 'handoff')
     union all by name
     select

@@ -61,6 +61,7 @@ select
     start_ns,
     end_ns,
     tool_call_id,
+    row_number() over (partition by trace_id, tool_call_id order by start_ns, span_id) as own_id_use,
     arguments,
     coalesce(spans.result, inner_reports.result) as result,
     spans.is_error or coalesce(inner_reports.is_error, false) as is_error,

@@ -29,6 +29,7 @@ gathered as (
     select
         trace_id,
         any_value(tool_call_id) as tool_call_id,
+        min(id_use) as id_use,
         min(tool) as tool,
         bool_or(is_provider_run and direction = 'output') as is_provider_run,
         bool_or(kind = 'tool_result') as has_result,
@@ -44,12 +45,15 @@ gathered as (
         ) as is_history
     from parts
     left join last_answers using (span_key)
-    group by trace_id, coalesce(hash(parts.tool_call_id), hash(text_key, kind, if(is_provider_run, (span_key, parts.position), null)))
+    group by trace_id, coalesce(hash(parts.tool_call_id), hash(text_key, kind, if(is_provider_run, (span_key, parts.position), null))), parts.id_use
 )
 
 select
     gathered.trace_id,
     tool_call_id,
+    id_use,
+    -- Which of the run's own tool spans with this id it goes with. Earlier turns may have used the id too.
+    row_number() over (partition by gathered.trace_id, tool_call_id order by is_history, id_use) as own_id_use,
     tool,
     stage,
     time_ns,
