@@ -14,6 +14,8 @@ with found as (
             'design = $design and cause = $subject'
         ) }},
         sum(calls) as calls,
+        sum(expired_calls) as expired_calls,
+        sum(rewriting_calls) as rewriting_calls,
         arg_max(
             {
                 stage: stage, idle_seconds: idle_seconds_p50, position: changed_position,
@@ -43,7 +45,7 @@ examples as (
 )
 
 select
-    found.* exclude (calls, worst),
+    found.* exclude (calls, expired_calls, rewriting_calls, worst),
     example_trace_ids,
     concat(
         {{ say_count('calls', 'call') }}, if(calls = 1, ' misses', ' miss'), ' the prompt cache ',
@@ -63,18 +65,29 @@ select
         format(' In the worst call, block {} ({}) is the first to differ', worst.position, concat_ws(' ', worst.kind, {{ say_name('worst.tool') }}))
             || coalesce(format(', after {:,} characters.', worst.same_chars), '.')
     ) as uncertainty,
-    case subject
-        when 'model_changed' then 'Keep to one model within a conversation: each has a cache of its own.'
-        when 'tools_changed' then 'Offer the same tools, in the same order, in every call.'
-        when 'system_changed' then 'Move what changes, such as the time, out of the system prompt and into the last message.'
-        when 'history_changed' then 'Only append to the history, or shorten it seldom and by a lot.'
-        when 'expired' then format(
+    case
+        when subject = 'model_changed' then 'Keep to one model within a conversation: each has a cache of its own.'
+        when subject = 'tools_changed' then 'Offer the same tools, in the same order, in every call.'
+        when subject = 'system_changed' then 'Move what changes, such as the time, out of the system prompt and into the last message.'
+        when subject = 'history_changed' then 'Only append to the history, or shorten it seldom and by a lot.'
+        when subject = 'expired' and worst.idle_seconds > 3600 then format(
+            'These calls come after a median wait of {} hours, which few caches outlast. Send a shorter history after a break.',
+            {{ say_number('worst.idle_seconds / 3600') }}
+        )
+        when subject = 'expired' then format(
             'These calls come after a median wait of {} minutes. Ask the provider to keep the cache longer, if its price pays.',
             {{ say_number('worst.idle_seconds / 60') }}
         )
-        when 'not_cached' then 'Have the whole prompt cached: mark its last message for the cache or, where caching is automatic, send a cache key.'
+        when rewriting_calls > calls / 2
+            then 'The prompt is written to the cache and not read. Check that calls share one account, region and set of options.'
+        when subject = 'not_cached'
+            then 'Have the whole prompt cached: mark its last message for the cache or, where caching is automatic, send a cache key.'
         else 'Check that caching is on, and capture messages to see the cause.'
-    end as advice,
+    end || if(
+        subject != 'expired' and expired_calls > 0,
+        format(' That alone does not help the {:,} of these calls that came after the cache had expired.', expired_calls),
+        ''
+    ) as advice,
     'cache_misses' as chart
 from found
 left join examples using (workload, experiment, design, subject)

@@ -79,3 +79,65 @@ def test_the_command_under_a_finding_opens_its_example(three_runs):
     folder, output = three_runs
     [command] = [line.split("Example: ")[1] for line in output.splitlines() if "Example: " in line]
     assert trace_id("loops") in folder.run(*shlex.split(command)[1:]).stdout
+
+
+def asked(name, **arguments):
+    return {"role": "assistant", "parts": [{"type": "tool_call", "id": "call_0", "name": name, "arguments": arguments}]}
+
+
+def loop_with_one_id(name, has_tool_spans):
+    """A server that numbers each reply's tool calls from 0. The second fails, and the third repeats the first."""
+    steps = [("search", "a", "found"), ("fetch", "b", "Error: gone"), ("search", "a", "found")]
+    history = [{"role": "user", "parts": [{"type": "text", "content": "Hello"}]}]
+    yield span(name, "root", None, 0, 20, INVOKE | {"run.workload": name})
+    for turn, (tool_name, query, result) in enumerate(steps):
+        request = asked(tool_name, q=query)
+        messages = {"gen_ai.input.messages": history, "gen_ai.output.messages": [request]}
+        yield span(name, f"call {turn}", "root", 4 * turn, attributes=chat(1_000_000 * (turn + 1), 0) | messages)
+        if has_tool_spans:
+            yield span(
+                name,
+                f"tool {turn}",
+                "root",
+                4 * turn + 2,
+                attributes=tool(tool_name, **{"gen_ai.tool.call.id": "call_0"}),
+            )
+        answer = {"role": "tool", "parts": [{"type": "tool_call_response", "id": "call_0", "response": result}]}
+        history = [*history, request, answer]
+    yield span(name, "last", "root", 12, attributes=chat() | {"gen_ai.input.messages": history})
+
+
+def uncached_calls(name, *prompts):
+    yield span(name, "root", None, 0, 20, INVOKE | {"run.workload": name})
+    for turn, sent in enumerate(prompts):
+        usage = chat(sum(map(len, sent)) // 4, sent=sent) | {"gen_ai.usage.cache_read.input_tokens": 0}
+        yield span(name, f"call {turn}", "root", 4 * turn, attributes=usage | reply(f"Reply {turn}"))
+
+
+@pytest.fixture(scope="module")
+def odd_loops(tmp_path_factory):
+    folder, first, second = Folder(tmp_path_factory.mktemp("loops")), prose(1, 8000), prose(2, 8000)
+    spans = [
+        *loop_with_one_id("spans", True),
+        *loop_with_one_id("messages", False),
+        *uncached_calls("title between", [first], ["Write a title."], [first, "Reply 0", "And then?"]),
+        *uncached_calls("same ending", [first, "Summarise it."], [second, "Summarise it."]),
+        *uncached_calls("quoted reply", [first], [second, "Reply 0"]),
+    ]
+    folder.run("build", folder.write("spans.jsonl", spans))
+    return folder
+
+
+@pytest.mark.parametrize("workload", ["spans", "messages"])
+def test_tool_calls_that_share_an_id_are_told_apart(odd_loops, workload):
+    # The second call costs $4 and the third $6.
+    columns = "tool, calls, errors, repeats, error_cost_usd, repeat_cost_usd, result_share > 0"
+    assert odd_loops.rows(f"select {columns} from tool_usage where workload = '{workload}' order by tool") == [
+        ("fetch", 1, 1, 0, 4, 0, True),
+        ("search", 2, 0, 1, 0, 6, True),
+    ]
+
+
+def test_a_side_call_hides_no_miss_and_an_unrelated_prompt_is_none(odd_loops):
+    misses = odd_loops.rows("select workload, cause, calls, missed_tokens from cache_misses")
+    assert misses == [("title between", "not_cached", 1, 2000)]

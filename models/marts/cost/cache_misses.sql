@@ -12,6 +12,8 @@ with causes as (
         sum(missed_tokens) as missed_tokens,
         {{ total('misses.cost_usd') }} as cost_usd,
         count(distinct trace_id) as runs,
+        count(*) filter (has_expired) as expired_calls,
+        count(*) filter (is_written_again) as rewriting_calls,
         {{ percentile('idle_seconds', 0.5) }} as idle_seconds_p50,
         arg_max(
             {trace_id: trace_id, span_id: span_id, earlier_trace_id: earlier_trace_id, change: first_change},
@@ -44,6 +46,8 @@ select
     missed_tokens,
     cost_usd,
     runs,
+    expired_calls,
+    rewriting_calls,
     idle_seconds_p50,
     worst.trace_id as worst_trace_id,
     worst.span_id as worst_span_id,

@@ -15,6 +15,10 @@ models:
         description: What those tokens cost, less what they would have cost as reads.
       - name: runs
         description: Runs with such a miss.
+      - name: expired_calls
+        description: Calls that came after the cache's lifetime. Mending another cause alone does not help them.
+      - name: rewriting_calls
+        description: Calls that wrote most of what they missed to the cache again.
       - name: idle_seconds_p50
         description: The median time from the end of the call before.
       - name: worst_trace_id

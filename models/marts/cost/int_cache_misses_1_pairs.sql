@@ -1,5 +1,6 @@
 -- One row per call that read less from the cache than half of what it shares in size with its predecessor: the last
--- answered call of its stage in the conversation, or else in the run. Whether it continues that call comes next.
+-- answered call of its stage in the conversation, or else in the run. A call too short to cache, as for a title, is passed
+-- over. Whether it continues that call comes next.
 {{ config(materialized='ephemeral') }}
 
 with calls as (
@@ -18,6 +19,7 @@ with calls as (
         coalesce(cache_write_tokens, 0) as written_tokens,
         cache_write_1h_tokens,
         input_chars is not null as has_text,
+        duplicated_chars / input_chars as duplicated_share,
         cache_write_cost_usd / greatest(written_tokens, 1) as usd_per_written_token,
         input_cost_usd / greatest(input_tokens - cache_read_tokens - written_tokens, 1) as usd_per_plain_token,
         usd_per_cached_token
@@ -25,10 +27,11 @@ with calls as (
     left join {{ ref('int_turns') }} as turns using (trace_id)
     -- A total over several requests is not one prompt.
     where not (is_error or is_judge or has_unseen_requests) and requests = 1 and is_cached_reply is not true
+        and input_tokens >= {{ var('cache_min_tokens') }}
 ),
 
 cold as (
-    select * from calls where input_tokens >= {{ var('cache_min_tokens') }} and cache_read_tokens < input_tokens / 2
+    select * from calls where cache_read_tokens < input_tokens / 2
 ),
 
 earlier as (
@@ -41,15 +44,18 @@ earlier as (
 )
 
 select
-    cold.* exclude (chain, model, start_ns, end_ns, has_text, cache_write_1h_tokens),
+    cold.* exclude (chain, model, start_ns, end_ns, has_text, cache_write_1h_tokens, duplicated_share),
     earlier.trace_id as earlier_trace_id,
     earlier.call_number as earlier_call_number,
     least(cold.input_tokens, earlier.input_tokens) - cold.cache_read_tokens as missed_tokens,
     cold.has_text and earlier.has_text as has_text,
     cold.input_tokens >= earlier.input_tokens as is_no_smaller,
+    -- Duplication is measured only within a run.
+    cold.trace_id = earlier.trace_id
+        and cold.duplicated_share * cold.input_tokens < least(cold.input_tokens, earlier.input_tokens) / 2 as is_mostly_new,
     cold.model != earlier.model as is_other_model,
     (cold.start_ns - earlier.end_ns) / 1e9 as idle_seconds,
     idle_seconds > greatest({{ var('cache_seconds') }}, if(is_kept_an_hour, 3600, 0)) as has_expired
 from cold
 asof inner join earlier on cold.chain = earlier.chain and cold.start_ns >= earlier.end_ns
-where earlier.input_tokens >= {{ var('cache_min_tokens') }} and cold.cache_read_tokens < earlier.input_tokens / 2
+where cold.cache_read_tokens < earlier.input_tokens / 2

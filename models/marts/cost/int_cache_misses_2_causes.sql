@@ -17,23 +17,30 @@ blocks as (
     semi join compared_calls using (trace_id, call_number)
 ),
 
-endings as (
-    -- A call's last message and its reply.
-    select trace_id, call_number, arg_max(digest, position) as digest
+last_messages as (
+    select trace_id, call_number, arg_max(digest, position) as digest, max(position) as position
     from blocks
     where direction = 'input' and chars > 0
     group by trace_id, call_number
+),
+
+endings as (
+    select trace_id, call_number, digest, false as is_reply from last_messages
     union all
-    select trace_id, call_number, digest from blocks where direction = 'output' and chars > 0
+    select trace_id, call_number, digest, true from blocks where direction = 'output' and chars > 0
 ),
 
 continued as (
+    -- Two documents may end in one instruction, and a checker may quote a reply. So a prompt that is mostly new continues
+    -- another only if it goes on after that one's last message.
     select distinct pairs.trace_id, pairs.call_number, true as is_continued
     from pairs
+    inner join last_messages as own using (trace_id, call_number)
     inner join endings on pairs.earlier_trace_id = endings.trace_id and pairs.earlier_call_number = endings.call_number
-    semi join blocks as sent
+    inner join blocks as sent
         on pairs.trace_id = sent.trace_id and pairs.call_number = sent.call_number
         and endings.digest = sent.digest and sent.direction = 'input'
+    where is_mostly_new is not true or (not is_reply and sent.position < own.position)
 ),
 
 changes as (
@@ -43,7 +50,7 @@ changes as (
         pairs.call_number,
         min(was.position) as changed_position,
         arg_min(
-            {kinds: [now.kind, was.kind], tool: coalesce(now.tool, was.tool), digest: now.digest, earlier_digest: was.digest},
+            {kinds: [now.kind, was.kind], tool: if(now.kind is null, was.tool, now.tool), digest: now.digest, earlier_digest: was.digest},
             was.position
         ) as change
     from pairs
@@ -75,6 +82,8 @@ select
         + greatest(missed_tokens - written_tokens, 0) * usd_per_plain_token
         - missed_tokens * usd_per_cached_token as cost_usd,
     idle_seconds,
+    has_expired,
+    written_tokens > missed_tokens / 2 as is_written_again,
     earlier_trace_id,
     case when not coalesce(is_other_model, false) and change is not null then {
         position: changed_position,

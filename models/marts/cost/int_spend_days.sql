@@ -3,7 +3,7 @@
 {{ config(materialized='table') }}
 
 with spend as (
-    select workload, day, sum(cost_usd)::double as cost_usd
+    select workload, day, sum(cost_usd)::double as cost_usd, 1 - sum(unpriced_calls) / sum(calls) as priced_share
     from {{ ref('daily_spend') }}
     where experiment = 'production'
     group by workload, day
@@ -25,21 +25,24 @@ traffic as (
 days as (
     select
         *,
-        row_number() over (partition by workload order by day) - 1 as earlier_days,
-        list(day) over last_week as like_days,
+        row_number() over in_order - 1 as earlier_days,
+        -- After a gap, or on the first weekend, the last days of any kind must do.
+        count(*) over last_week >= 2 as has_like_days,
+        if(has_like_days, list(day) over last_week, list(day) over last_five) as like_days,
         -- The upper median, as the first day of an export is often a part of one.
-        -quantile_disc(-cost_usd, 0.5) over last_week as usual_usd,
-        -quantile_disc(-runs, 0.5) over last_week as usual_runs,
+        {%- for column, name in [('cost_usd', 'usual_usd'), ('runs', 'usual_runs'), ('priced_share', 'usual_priced_share')] %}
+        -if(has_like_days, quantile_disc(-{{ column }}, 0.5) over last_week, quantile_disc(-{{ column }}, 0.5) over last_five) as {{ name }},
+        {%- endfor %}
         -- A job that runs every Monday is expected on a Monday.
         greatest(usual_usd, min(cost_usd) over same_weekday) as expected_usd,
-        greatest(
-            quantile_cont(chance_usd, 0.8) over last_ten,
-            (quantile_cont(cost_usd, 0.8) over last_ten - quantile_cont(cost_usd, 0.2) over last_ten) / 1.7
-        ) as noise_usd,
-        max(cost_usd) over (partition by workload order by day rows between 14 preceding and 1 preceding) as highest_usd
+        quantile_cont(cost_usd, 0.2) over last_ten as low_usd,
+        greatest(quantile_cont(chance_usd, 0.8) over last_ten, (quantile_cont(cost_usd, 0.8) over last_ten - low_usd) / 1.7) as noise_usd,
+        max(cost_usd) over (in_order rows between 14 preceding and 1 preceding) as highest_usd
     from spend
     left join traffic using (workload, day)
     window
+        in_order as (partition by workload order by day),
+        last_five as (in_order rows between 5 preceding and 1 preceding),
         alike as (partition by workload, isodow(day) > 5 order by day),
         last_week as (alike range between interval 8 days preceding and interval 1 day preceding),
         last_ten as (alike rows between 10 preceding and 1 preceding),
@@ -49,16 +52,24 @@ days as (
 judged as (
     select
         *,
-        earlier_days >= {{ var('spend_min_days') }} and len(like_days) >= 2
-            and cost_usd >= {{ var('spend_change_ratio') }} * expected_usd
-            and cost_usd - expected_usd > 6 * noise_usd
-            -- Costs have a long tail, so a few dear runs make a change only if they dwarf every recent day.
-            and (cost_usd - expected_usd > 2 * chance_usd or cost_usd > 5 * highest_usd) as is_high
+        -- Calls that gain a price are no rise in spend.
+        cost_usd / greatest(1, priced_share / usual_priced_share) as comparable_usd,
+        comparable_usd / expected_usd as multiple,
+        -- Costs have a long tail, so a few dear runs make a change only if they dwarf every recent day.
+        earlier_days >= {{ var('spend_min_days') }} and multiple >= {{ var('spend_change_ratio') }} and (
+            comparable_usd > 5 * highest_usd
+            or (has_like_days and comparable_usd - expected_usd > greatest(6 * noise_usd, 2 * chance_usd))
+        ) as is_high,
+        -- Each day that is back near the usual begins another stretch.
+        count(*) filter (cost_usd < 1.4 * low_usd) over (partition by workload order by day) as stretch
     from days
 )
 
 select workload, day, cost_usd, expected_usd, runs, usual_runs, like_days
 from judged
--- A rise that lasts is one change, dated by its first day.
-qualify is_high and lag(is_high) over (partition by workload order by day) is not true
+where is_high
+-- A rise that lasts is one change, dated by its first day, unless it jumps again.
+qualify multiple >= {{ var('spend_change_ratio') }} * coalesce(max(multiple) over (
+    partition by workload, stretch order by day range between interval 7 days preceding and interval 1 day preceding
+), 0)
 order by workload, day

@@ -46,6 +46,9 @@ by_name as (
         value,
         coalesce(sum(cost_usd) filter (is_on_the_day), 0) as day_usd,
         coalesce(sum(cost_usd) filter (not is_on_the_day), 0) / any_value(like_days) as usual_usd,
+        -- One over the number of runs, where they cost the same, for the day and for the days that it is compared with.
+        sum(cost_usd::double ** 2) filter (is_on_the_day) / day_usd ** 2
+            + sum(cost_usd::double ** 2) filter (not is_on_the_day) / (usual_usd * any_value(like_days)) ** 2 as sampling_variance,
         {{ worst_runs(['cost_usd']) }} filter (is_on_the_day) as example_trace_ids
     from by_run
     group by workload, changed_day, dimension, value
@@ -63,16 +66,23 @@ suspects as (
         value,
         named.example_trace_ids,
         least(1, (named.day_usd - named.usual_usd) / (totals.day_usd - totals.usual_usd)) as explained,
+        named.usual_usd / totals.usual_usd as usual_share,
         -- The only model explains all of any rise, and so says nothing. A suspect explains more than its usual share.
-        round(explained - named.usual_usd / totals.usual_usd, 6) as lift,
-        -- What every run of the day has may just be new each day, as a host's name is.
-        named.day_usd >= 0.99 * totals.day_usd as is_everywhere,
+        round(explained - usual_share, 6) as lift,
+        -- In a few runs, one region or another has more than its share by chance.
+        greatest(usual_share, least(0.5, 1 / runs)) as likely_share,
+        named.day_usd / totals.day_usd - likely_share
+            > 3 * sqrt(greatest(0, likely_share * (1 - likely_share)) * totals.sampling_variance) as is_beyond_chance,
+        -- What took the others' place may just be new each day, as a host's name or a daily release is.
+        dimension not in ('model', 'stage')
+            and totals.day_usd - named.day_usd < (totals.usual_usd - named.usual_usd) / 2 as is_replacement,
         coalesce(list_position({{ dimensions }}, dimension), 99) as preference
     from by_name as named
     inner join totals using (workload, day)
     inner join changes using (workload, day)
     where dimension is not null and totals.day_usd > totals.usual_usd and explained >= 0.5 and lift >= 0.25
-        and not (is_everywhere and is_volume is true)
+        and (is_beyond_chance or dimension in ('model', 'stage'))
+        and not (is_replacement and is_volume is true)
     -- A value that has several names is told once.
     qualify row_number() over (partition by workload, day, value order by preference, dimension) = 1
 ),
@@ -83,7 +93,7 @@ causes as (
         day,
         list(
             {dimension: dimension, value: value, share: round(explained, 6), examples: example_trace_ids}
-            order by is_everywhere and preference = 99, round(lift, 1) desc, preference, dimension, value
+            order by is_replacement, if(is_replacement, preference, 0), round(lift, 1) desc, preference, dimension, value
         ) as causes
     from suspects
     group by workload, day

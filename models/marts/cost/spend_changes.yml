@@ -64,3 +64,31 @@ unit_tests:
         workload,day,cost_usd,expected_usd,is_volume,dimension,value,second_dimension,second_value
         busy,1970-01-14,360,120,true,,,,
         dear,1970-01-14,480,120,false,model,huge,tenant,t0
+
+  - name: chance_and_a_daily_release_are_not_the_cause
+    description: >
+      In `few`, six runs cost three times as much, and five of them happen to be in a region that has half. In `daily`, one
+      tenant's third of 90 runs cost ten times as much, under a release that is as new as every day's.
+    model: spend_changes
+    given:
+      - input: ref('int_spend_days')
+        format: sql
+        rows: |
+          select *, date '1970-01-02' as day, [date '1970-01-01'] as like_days, runs as usual_runs
+          from (values ('few', 18, 6, 6), ('daily', 360, 90, 90)) as days (workload, cost_usd, expected_usd, runs)
+      - input: ref('windowed_runs')
+        format: sql
+        rows: |
+          select concat_ws(' ', workload, day, n) as trace_id, workload, 'production' as experiment,
+            case when workload = 'daily' then 'r' || day end as release,
+            if(workload = 'few', map {'region': if(n < 3 + 2 * day, 'eu', 'us')}, map {'tenant': 't' || n % 3}) as attributes
+          from unnest(['few', 'daily']) as w (workload), range(2) as d (day), range(90) as r (n)
+          where workload = 'daily' or n < 6
+      - input: ref('llm_calls')
+        format: sql
+        rows: |
+          select concat_ws(' ', workload, day, n) as trace_id, day * 86400e9 as start_ns,
+            case when day = 0 then 1 when workload = 'few' then 3 when n % 3 = 0 then 10 else 1 end as cost_usd
+          from unnest(['few', 'daily']) as w (workload), range(2) as d (day), range(90) as r (n)
+    expect:
+      rows: [{workload: few}, {workload: daily, value: t0, second_value: r1}]
