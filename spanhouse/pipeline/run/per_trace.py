@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from spanhouse.db.connections import run
+from spanhouse.db.connections import Connection, run
+from spanhouse.db.sessions import open_sessions, side_by_side
 from spanhouse.pipeline.run.large_traces import run_with_all_memory
 from spanhouse.pipeline.run.left_out import is_among, worth_trying
 from spanhouse.pipeline.run.slices import DidNotFit, SliceJob, SliceResult, run_slice
@@ -63,13 +64,18 @@ def update_per_trace(
         results, _ = _run_slices(workers, [job], 1, progress)
     failed = [md5(trace_id.encode(), usedforsecurity=False).hexdigest() for trace_id in too_large]
     left_out = dict.fromkeys([*_not_tried_again(writer, first, conditions), *failed], conditions)
-    for name in names:
+
+    def with_new_rows(session: Connection, name: str) -> Table:
         table = tables[name]
         if table.files and count:
-            table = drop_rows(writer.connection, writer.store, name, table, "trace_id in (select trace_id from slices)")
+            table = drop_rows(session, writer.store, name, table, "trace_id in (select trace_id from slices)")
         table = table.with_files([*table.files, *(result.files[name] for result in results)])
-        table = compact(writer.connection, writer.store, name, table)
-        tables[name] = replace(table, watermark=writer.manifest.last_load_id, left_out=left_out)
+        table = compact(session, writer.store, name, table)
+        return replace(table, watermark=writer.manifest.last_load_id, left_out=left_out)
+
+    # Each file is rewritten as a stream, on one core, however large the table.
+    sessions = open_sessions(writer.connection, writer.limits, input_bytes=0)
+    tables.update(side_by_side(sessions, dict.fromkeys(sorted(names), ()), with_new_rows))
     run(writer.connection, "drop table slices")
     return results
 
@@ -121,7 +127,7 @@ def _plan_slices(writer: Writer, workers: Workers, is_lacking: str, most_bytes: 
     run(
         writer.connection,
         f"""
-        create temporary table slices as
+        create table slices as
         with touched as ({touched}),
         sizing as (
             select
