@@ -71,7 +71,7 @@ def assert_is_whole(folder):
     assert folder.one("select text from messages") == "Hello"
 
 
-@pytest.mark.parametrize("version", [2])
+@pytest.mark.parametrize("version", [2, 3])
 def test_a_later_store_opens_whole_with_no_write_and_remembers_what_it_forgot(folder, version):
     unpack(f"version-{version}", folder)
     before = contents(folder)
