@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from spanhouse.errors import WarehouseError
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 2
 MANIFEST_FILE = "manifest.json"
 # The table that says which raw files, and which of their rows, hold each trace.
 INDEX = "raw_traces"

@@ -56,11 +56,13 @@ def _from_version_1(writer: Writer) -> None:
                 map(['unrecognised'], [0]),
                 map()
             )
-        )::map(varchar, bigint) as readers
+        )::map(varchar, bigint) as readers,
+        null::varchar as reason, null::boolean as is_named, null::bigint as changed_ns,
+        null::bigint as checksum, null::bigint as resume_byte, null::bigint as resume_line
         """,
     )
     _rewrite(writer, "raw_labels", "load_id, loaded_at, position, labelled_at, cells, null::varchar as digest")
-    _rewrite(writer, "label_versions", "load_id, file, digests, []::ubigint[] as sources")
+    _rewrite(writer, "label_versions", "load_id, file, []::ubigint[] as sources")
     # Erasure needs no project, so the views that it finds by tag are given here to what was published without them.
     published = writer.manifest.published
     for name, view in _ERASURE_VIEWS_OF_VERSION_1.items():
@@ -68,21 +70,8 @@ def _from_version_1(writer: Writer) -> None:
             published.setdefault(name, view)
 
 
-def _from_version_2(writer: Writer) -> None:
-    _rewrite(writer, "label_versions", "load_id, file, sources")
-    _rewrite(
-        writer,
-        "loads",
-        """
-        load_id, loaded_at, file, bytes, modified_ns, status, format, spans, events, labels, rejects, seconds, version,
-        readers, null::varchar as reason, null::boolean as is_named, null::bigint as changed_ns,
-        null::bigint as checksum, null::bigint as resume_byte, null::bigint as resume_line
-        """,
-    )
-
-
 def _rewrite(writer: Writer, name: str, columns: str) -> None:
     replace_rows(writer, name, f"select {columns} from {scan_ingested(writer, name)}")
 
 
-_STEPS = (_from_version_1, _from_version_2)
+_STEPS = (_from_version_1,)

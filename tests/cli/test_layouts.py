@@ -4,7 +4,7 @@ import io
 
 from spanhouse.answers.trace import Trace, TreeNode
 from spanhouse.cli.rows import write_markdown, write_table
-from spanhouse.cli.trace_text import FIGURES, write_trace
+from spanhouse.cli.trace_text import FIGURES, write_traces
 
 
 def drawn(write, *arguments):
@@ -54,7 +54,7 @@ def test_a_trees_lines_join_each_span_to_its_parent():
         node("work", 1, True),
         node("tool", 2, True),
     ]
-    assert drawn(write_trace, Trace({"trace_id": "t"}, tree))[6:] == [
+    assert drawn(write_traces, [Trace({"trace_id": "t"}, tree, [])], False)[6:] == [
         "root",
         "├─ plan (plan of 2, error)",
         "│  └─ call",

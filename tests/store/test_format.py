@@ -7,9 +7,9 @@ scores b 0.25; an evaluation log record; and one rejected line.
 labels by task, one with `user` u1. It also holds `run_of("ours")`, whose score of `correct` was rejected and then
 corrected to 0.25; a file that is no export; an empty one; and one with a record in no format.
 
-`version-2` and later hold the run "a", with a user, a prompt and a tool call, and `run_of("b")`, which a label scores
+`version-1-credentials` and `version-2` hold the run "a", with a user, a prompt and a tool call, and `run_of("b")`, which a label scores
 0.25; a log record; and one rejected line. `run_of("gone")` and a log record of no trace were forgotten. The export had
-CREDENTIAL in a header, a URL, the tool's arguments, the log record and the label, and version 2 stored them all.
+CREDENTIAL in a header, a URL, the tool's arguments, the log record and the label, and version 1 stored them all.
 """
 
 import json
@@ -53,31 +53,24 @@ def test_a_version_1_store_opens_whole_with_no_write_and_builds_on(folder):
     )["load"]
     assert (load["new_spans"], load["duplicate_spans"], load["erased_rows"]) == (2, 2, 2)
     assert folder.rows(runs) == [*expected, (trace_id("c"), 0, 100, 0.0003)]
-    assert format_version(folder) == 3
+    assert format_version(folder) == 2
 
 
 def assert_is_whole(folder):
     runs = "select trace_id, score, cost_usd, user_id, conversation_id from runs order by score desc"
     assert folder.rows(runs) == [(trace_id("a"), 1, 0.0003, "u1", "s1"), (trace_id("b"), 0.25, 0.0003, None, None)]
     tables = ("raw_spans", "raw_events", "raw_labels", "rejects", "tool_calls", "conversations")
-    assert folder.one(f"select {', '.join(f'(select count(*) from {table})' for table in tables)}") == (
-        5,
-        1,
-        1,
-        1,
-        1,
-        1,
-    )
+    counts = ", ".join(f"(select count(*) from {table})" for table in tables)
+    assert folder.one(f"select {counts}") == (5, 1, 1, 1, 1, 1)
     assert folder.one("select text from messages") == "Hello"
 
 
-@pytest.mark.parametrize("version", [2, 3])
-def test_a_later_store_opens_whole_with_no_write_and_remembers_what_it_forgot(folder, version):
-    unpack(f"version-{version}", folder)
+def test_a_version_2_store_opens_whole_with_no_write_and_remembers_what_it_forgot(folder):
+    unpack("version-2", folder)
     before = contents(folder)
     assert_is_whole(folder)
     assert len(folder.derived_tables()["design_summary"]) == 1
-    assert (format_version(folder), contents(folder)) == (version, before)
+    assert (format_version(folder), contents(folder)) == (2, before)
 
     record = {"eventName": "gone", "timeUnixNano": str(START * 10**9), "attributes": key_values({"who": "gone"})}
     logs = {"resource": {"attributes": key_values({"service.name": "desk"})}, "scopeLogs": [{"logRecords": [record]}]}
@@ -86,10 +79,10 @@ def test_a_later_store_opens_whole_with_no_write_and_remembers_what_it_forgot(fo
     assert (load["new_spans"], load["duplicate_spans"], load["erased_rows"]) == (0, 2, 3)
 
 
-def test_the_credentials_that_a_version_2_store_holds_go_at_its_next_build(folder):
-    unpack("version-2", folder)
+def test_the_credentials_that_a_version_1_store_holds_go_at_its_next_build(folder):
+    unpack("version-1-credentials", folder)
     holders = {path.parent.name for path in files_holding(folder, CREDENTIAL)}
-    assert holders >= {"raw_spans", "raw_events", "raw_labels", "spans", "runs", "int_texts"}
+    assert holders >= {"raw_spans", "raw_events", "raw_labels", "spans"}
     folder.write("spanhouse.toml", f"{PRICES}[store]\ngrace_hours = 0")
     folder.run("build")
     assert files_holding(folder, CREDENTIAL) == []
@@ -120,7 +113,7 @@ def test_forget_takes_twins_judges_and_labels_from_a_version_1_store(folder, tar
     assert format_version(folder) == 1
     folder.run("forget", target, "--yes")
     assert folder.rows("select trace_id from spans union select trace_id from stg_labels") == [(trace_id("ours"),)]
-    assert (format_version(folder), folder.stray_files()) == (3, set())
+    assert (format_version(folder), folder.stray_files()) == (2, set())
 
 
 def test_a_version_1_store_can_be_repaired(folder):
