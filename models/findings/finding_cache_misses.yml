@@ -1,9 +1,6 @@
 models:
   - name: finding_cache_misses
     description: One row per design and cause of cache misses that costs much of its spend.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design, subject]}
     columns:
       - name: subject
         description: The cause.

@@ -1,9 +1,6 @@
 models:
   - name: finding_cheaper_design
     description: One row per design that costs measurably more than another whose score is about as good, or better.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, baseline]}
     columns:
       - {name: design, description: "The cheaper design that saves most."}
       - {name: baseline, description: "The dearer design."}

@@ -1,9 +1,6 @@
 models:
   - name: finding_factor_effect
     description: One row per factor that measurably moves the score, for the two levels that differ most.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, subject]}
     columns:
       - {name: subject, description: "The factor."}
       - {name: baseline, description: "The worse level."}

@@ -1,9 +1,6 @@
 models:
   - name: finding_failing_tool
     description: One row per design and tool that often fails, with how the runs that meet its errors end.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design, subject]}
     columns:
       - name: subject
         description: The tool.

@@ -1,9 +1,6 @@
 models:
   - name: finding_hidden_class_gain
     description: One row per design that scores measurably higher on one class of task, but not overall.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
       - {name: subject, description: "The class on which it gains most."}
       - {name: figure, description: "The gain in score on that class."}

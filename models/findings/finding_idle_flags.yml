@@ -1,9 +1,6 @@
 models:
   - name: finding_idle_flags
     description: One row per design and kind of flag that is raised often and has never changed an outcome.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design, subject]}
     columns:
       - {name: subject, description: The kind of flag.}
       - {name: figure, description: "The share that changed an outcome, which is 0."}

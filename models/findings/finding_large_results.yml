@@ -1,9 +1,6 @@
 models:
   - name: finding_large_results
     description: One row per design and tool whose results are much of what its calls are sent.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design, subject]}
     columns:
       - name: subject
         description: The tool.

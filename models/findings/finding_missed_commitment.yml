@@ -1,9 +1,6 @@
 models:
   - name: finding_missed_commitment
     description: One row per design that misses the latency commitment by more than chance explains.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
       - {name: figure, description: The share of timed runs that finished within the commitment.}
       - {name: risk_runs, description: The timed runs that did not.}

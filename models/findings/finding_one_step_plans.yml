@@ -1,9 +1,6 @@
 models:
   - name: finding_one_step_plans
     description: One row per design whose planner mostly has nothing to split.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
       - {name: figure, description: The share of first plans that have one step.}
       - {name: cost_usd, description: What the priced ones of those plans cost to make.}

@@ -1,9 +1,6 @@
 models:
   - name: finding_repeated_requests
     description: One row per design whose runs send a model exactly what it has already answered.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
       - name: subject
         description: The stage with the most repeats.

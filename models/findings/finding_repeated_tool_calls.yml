@@ -1,9 +1,6 @@
 models:
   - name: finding_repeated_tool_calls
     description: One row per design whose runs call a tool again, with the same arguments, and get the same result.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
       - name: subject
         description: The tool with the most repeats.

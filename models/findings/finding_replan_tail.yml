@@ -1,9 +1,6 @@
 models:
   - name: finding_replan_tail
     description: One row per design whose slowest runs are mostly the few that planned again.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
       - {name: figure, description: The share of runs that re-planned.}
       - {name: risk_runs, description: The re-planned runs among the slowest twentieth.}

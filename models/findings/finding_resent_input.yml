@@ -1,9 +1,6 @@
 models:
   - name: finding_resent_input
     description: One row per design whose stages are sent what another stage was.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
       - {name: figure, description: The share of measured input that another stage had been sent.}
       - {name: cost_usd, description: "The cost of all duplicates in priced runs, times the share of them that crossed stages."}

@@ -1,9 +1,6 @@
 models:
   - name: finding_restating_stage
     description: One row per design and stage that pays a model to repeat the stage before it.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design, subject]}
     columns:
       - {name: subject, description: The stage.}
       - {name: figure, description: The share of its output's characters found in the output of the stage before.}

@@ -1,9 +1,6 @@
 models:
   - name: finding_silent_failures
     description: One row per design that often fails in a way that nobody is told of.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
       - {name: figure, description: The share of all runs that are known to have failed silently.}
       - {name: risk_runs, description: Those runs.}

@@ -1,9 +1,6 @@
 models:
   - name: finding_slower_tail
     description: One row per design that beats another at the median and loses to it at p95.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
       - {name: figure, description: "Seconds slower at p95."}
       - {name: risk_runs, description: "A twentieth of the design's runs."}

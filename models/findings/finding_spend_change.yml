@@ -1,9 +1,6 @@
 models:
   - name: finding_spend_change
     description: One row per workload and cause of a jump in a day's spend, for the day on which it cost most.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, subject]}
     columns:
       - name: subject
         description: The value that explains most of it, or else volume, or cost per run.

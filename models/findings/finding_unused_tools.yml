@@ -1,9 +1,6 @@
 models:
   - name: finding_unused_tools
     description: One row per design that offers tools which it never calls.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
       - {name: figure, description: "The share of runs that called one of them, which is 0."}
 

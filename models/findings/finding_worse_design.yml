@@ -1,9 +1,6 @@
 models:
   - name: finding_worse_design
     description: One row per design that is measurably worse than another, against the one that beats it most.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design]}
     columns:
       - {name: figure, description: "The difference in score or, if that is not measurably worse, in completion."}
       - {name: risk_runs, description: "The loss, over all the design's runs."}

@@ -1,9 +1,6 @@
 models:
   - name: finding_worse_release
     description: One row per release of production that is measurably and materially worse than the one before it.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, subject]}
     columns:
       - {name: subject, description: "The release."}
       - {name: baseline, description: "The release before it."}

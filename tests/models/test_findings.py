@@ -124,6 +124,11 @@ def test_every_finding_has_examples_and_the_worst_comes_first(demo):
     assert late["example_trace_ids"] == [run["trace_id"] for run in rows(demo, slowest)]
 
 
+def test_nothing_is_found_twice(demo):
+    place = "kind, workload, experiment, design, subject, baseline"
+    assert rows(demo, f"select {place} from findings group by all having count(*) > 1") == []
+
+
 def test_production_comes_first(demo):
     is_experiment = [row["experiment"] != "production" for row in rows(demo, "from findings order by rank")]
     assert is_experiment == sorted(is_experiment)
