@@ -57,5 +57,5 @@ def demo(tmp_path_factory):
         if not path.exists():
             built = Folder(path)
             write_project(built.path, time.time())
-            built.run("build", "exports")
+            built.run("build", "exports", "--threads", 2)
     return Folder(path, settings=None)

@@ -106,6 +106,9 @@ class Folder:
         return name
 
     def run(self, *arguments, status=0, input=None):
+        # pytest's workers keep the cores busy already, so a second thread would only add work.
+        if arguments[0] == "build" and "--threads" not in arguments:
+            arguments = (*arguments, "--threads", 1)
         with chdir(self.path):
             result = CliRunner().invoke(cli, [str(argument) for argument in arguments], input, catch_exceptions=False)
         assert result.exit_code == status, result.output

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import time
 
 import pytest
 from click.testing import CliRunner
@@ -11,7 +10,6 @@ from spanhouse.answers.findings import as_line
 from spanhouse.answers.summary import read_summary
 from spanhouse.cli import cli
 from spanhouse.db.connections import records
-from spanhouse.demo.scenario import write_project
 from spanhouse.pipeline.build import build
 from spanhouse.project.loader import load_project
 from spanhouse.settings import load_settings
@@ -35,10 +33,8 @@ def top_findings(store):
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("findings") / "demo"
-    write_project(folder, time.time())
-    return built(folder, folder / "exports")
+def demo(demo):
+    return load_settings(demo.store, start=demo.path)
 
 
 @pytest.fixture

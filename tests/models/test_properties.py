@@ -58,7 +58,7 @@ def test_any_order_split_and_slicing_equals_one_full_refresh(full_refresh, tmp_p
     slice_bytes = len(otlp(SPANS)) // slices
     folder = Folder(tmp_path, f"[store]\nslice_bytes = {slice_bytes}\n{PRICES}")
     for (start, end), command in zip(pairwise([0, *cuts, len(spans)]), commands, strict=True):
-        folder.run(*command.split(), folder.write(f"{start}-{end}.jsonl", spans[start:end]))
+        folder.run(*command.split(), folder.write(f"{start}-{end}.jsonl", spans[start:end]), "--threads", 2)
     folder.run("build")
     assert folder.derived_tables() == full_refresh
 

@@ -52,7 +52,7 @@ def client(tmp_path_factory):
 def test_the_tables_equal_a_local_builds_though_a_worker_is_killed(client, demo, tmp_path):
     folder = Folder(tmp_path)
     shutil.copytree(demo.path, tmp_path, ignore=shutil.ignore_patterns("warehouse"), dirs_exist_ok=True)
-    folder.write("spanhouse.toml", (demo.path / "spanhouse.toml").read_text() + "[store]\nslice_bytes = 3000000\n")
+    folder.write("spanhouse.toml", (demo.path / "spanhouse.toml").read_text() + "[store]\nslice_bytes = 6000000\n")
     folder.write("models/span_counts.sql", SPAN_COUNTS)
     pids = client.run(os.getpid)
     build = folder.start(*on_loopback("spanhouse build exports/", client.scheduler.address.rpartition(":")[2])[1:])

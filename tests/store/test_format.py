@@ -7,9 +7,10 @@ scores b 0.25; an evaluation log record; and one rejected line.
 labels by task, one with `user` u1. It also holds `run_of("ours")`, whose score of `correct` was rejected and then
 corrected to 0.25; a file that is no export; an empty one; and one with a record in no format.
 
-`version-1-credentials` and `version-2` hold the run "a", with a user, a prompt and a tool call, and `run_of("b")`, which a label scores
-0.25; a log record; and one rejected line. `run_of("gone")` and a log record of no trace were forgotten. The export had
-CREDENTIAL in a header, a URL, the tool's arguments, the log record and the label, and version 1 stored them all.
+`version-1-credentials` and `version-2` hold the run "a", with a user, a prompt and a tool call, and `run_of("b")`,
+which a label scores 0.25; a log record; and one rejected line. `run_of("gone")` and a log record of no trace were
+forgotten. The export had CREDENTIAL in a header, a URL, the tool's arguments, the log record and the label, and version
+1 stored them all.
 """
 
 import json
