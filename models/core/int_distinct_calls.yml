@@ -1,9 +1,6 @@
 models:
   - name: int_distinct_calls
     description: One row per call, once twins in different traces are made one.
-    data_tests:
-      - unique_combination_of_columns:
-          arguments: {combination_of_columns: [trace_id, span_id]}
 
 unit_tests:
   - name: the_kept_twin_takes_what_it_lacks

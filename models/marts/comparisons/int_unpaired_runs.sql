@@ -1,5 +1,5 @@
 -- One row per pair of levels and run that counts in their comparison.
-{{ config(materialized='view') }}
+{{ config(materialized='view', tags=['read_often']) }}
 
 select
     pair_id,

@@ -34,7 +34,12 @@ usage as (
 turns as (
     -- A model call that asks for three tools is a third wasted if one of them is.
     select trace_id, call_number, cost_usd / tools as cost_per_tool_usd
-    from (select trace_id, call_number, count(*) as tools from {{ ref('int_tool_rows') }} group by all)
+    from (
+        select trace_id, call_number, count(*) as tools
+        from {{ ref('int_tool_rows') }}
+        group by trace_id, call_number
+        having bool_or(is_repeat or is_error)
+    )
     inner join {{ ref('llm_calls') }} using (trace_id, call_number)
 ),
 
