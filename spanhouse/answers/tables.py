@@ -35,6 +35,6 @@ def open_tables(store: Path, needed: Mapping[str, str], chosen: Slice = WHOLE) -
         if missing := [column for column in columns.split() if column not in present]:
             raise WarehouseError(
                 f"The published '{table}' lacks columns that this command reads: {', '.join(missing)}. "
-                "If the project has its own model of that name, add them to it. Then run `spanhouse build`."
+                "Run `spanhouse build`. If the project has its own model of that name, first add them to it."
             )
     return connection
