@@ -13,6 +13,7 @@ with found as (
             'sum(calls) as calls',
             'design = $design and cause = $subject'
         ) }},
+        count(*) as stages,
         sum(calls) as calls,
         sum(expired_calls) as expired_calls,
         sum(rewriting_calls) as rewriting_calls,
@@ -45,7 +46,7 @@ examples as (
 )
 
 select
-    found.* exclude (calls, expired_calls, rewriting_calls, worst),
+    found.* exclude (stages, calls, expired_calls, rewriting_calls, worst),
     example_trace_ids,
     concat(
         {{ say_count('calls', 'call') }}, if(calls = 1, ' misses', ' miss'), ' the prompt cache ',
@@ -58,7 +59,7 @@ select
             when 'not_cached' then 'though the prompt begins as the last one did'
             else 'for a reason that the traces do not show'
         end,
-        ', most of all in ' || {{ say_name('worst.stage') }}
+        if(stages = 1, ', in ', ', most of all in ') || {{ say_name('worst.stage') }}
     ) as headline,
     concat(
         format('Counted: {:,} tokens could have been read from the cache.', figure::bigint),
