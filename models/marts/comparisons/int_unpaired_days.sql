@@ -7,7 +7,7 @@ with days as (
     select
         {{ place }},
         level,
-        started_at::date as day,
+        {{ utc_day('epoch_ns(started_at)') }} as day,
         count(*) as runs,
         min(started_at) as began_at,
         max(started_at) as ended_at
