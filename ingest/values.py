@@ -16,7 +16,7 @@ Record = dict[str, Any]
 INT64 = range(-(2**63), 2**63)
 SPAN_KINDS = {"unspecified": 0, "internal": 1, "server": 2, "client": 3, "producer": 4, "consumer": 5}
 STATUS_CODES = {"unset": 0, "ok": 1, "error": 2}
-STATUS_OK, STATUS_ERROR = 1, 2
+STATUS_ERROR = 2
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,40}(\.\d{0,40})?([eE]\+?\d{1,2})?", re.ASCII)

@@ -4,7 +4,6 @@
 
 with designs as (
     select
-        count(*) as runs,
         count(cache_read_tokens) as with_cache,
         count(measured_input_chars) as with_messages,
         count(*) filter (tool_calls > 0) as with_tools,
