@@ -1,6 +1,6 @@
 {#- For each trace in `matches`, the facts that its labels set. The later label wins. -#}
 {% macro label_facts(matches) -%}
-    select trace_id, map_from_entries(list((key, value))) as facts
+    select trace_id, map_from_entries(list((key, value) order by key)) as facts
     from (
         select matches.trace_id, fact.key, arg_max(fact.value, label_number) as value
         from {{ matches }} as matches

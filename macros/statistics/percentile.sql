@@ -2,3 +2,7 @@
 {% macro percentile(value, fraction) -%}
     quantile_disc({{ value }}, {{ fraction }}::decimal(9, 8))
 {%- endmacro %}
+
+{% macro percentile_of_list(values, fraction) -%}
+    list_aggregate({{ values }}, 'quantile_disc', {{ fraction }}::decimal(9, 8))
+{%- endmacro %}

@@ -1,12 +1,6 @@
 -- One row per call, once twins in different traces are made one.
 {{ config(materialized='view') }}
 
-with others as (
-    select kept_trace_id as trace_id, kept_span_id as span_id, {{ first_reported('(start_ns, trace_id, span_id)') }}
-    from {{ ref('int_twins') }}
-    group by kept_trace_id, kept_span_id
-)
-
 select
     trace_id,
     span_id,
@@ -31,4 +25,4 @@ select
     {{ take_missing('calls', 'others') }}
 from {{ ref('int_calls') }} as calls
 anti join {{ ref('int_twins') }} using (trace_id, span_id)
-left join others using (trace_id, span_id)
+left join {{ ref('int_twin_fields') }} as others using (trace_id, span_id)

@@ -4,28 +4,21 @@
 {#- The other facts are text, and stand as they were stated. #}
 {%- set interpreted = ['outcome', 'score', 'failure_class', 'enqueued_at'] %}
 
-with labelled as (
-    {{ label_facts(ref('int_label_matches')) }}
-),
-
-merged as (
+with merged as (
     select
         trace_id,
-        map_concat(traces.facts, versions.facts, labelled.facts) as facts,
+        -- Making a map is slow, and most runs have nothing to add to theirs.
+        case
+            when coalesce(versions.facts, labelled.facts) is null then traces.facts
+            else map_concat(traces.facts, versions.facts, labelled.facts)
+        end as facts,
         labelled.trace_id is not null as is_labelled,
         labelled.facts['score'] is not null as has_labelled_score,
         traces.inferred_outcome,
         traces.start_ns
     from {{ ref('int_traces') }} as traces
     left join {{ ref('int_design_versions') }} as versions using (trace_id)
-    left join labelled using (trace_id)
-),
-
-other_scales as (
-    select {{ stated_fact('facts', 'workload') }} as rated_workload
-    from {{ ref('int_traces') }}
-    group by all
-    having {{ 'false' if 'score' in settings.scores else is_on_another_scale("facts['score']") }}
+    left join {{ ref('int_label_facts') }} as labelled using (trace_id)
 )
 
 select
@@ -43,7 +36,7 @@ select
     case
         when is_evaluated then evaluated_score
         when has_labelled_score then {{ as_score("facts['score']") }}
-        when other_scales.rated_workload is null then {{ scaled_score("'score'", "facts['score']") }}
+        when rated_workload is null then {{ scaled_score("'score'", "facts['score']") }}
     end as score,
     case when is_evaluated and score is not null then evaluated.name end as score_name,
     if(lower(facts['failure_class']) in ('none', 'null', 'n/a'), null, facts['failure_class']) as failure_class,
@@ -64,7 +57,7 @@ select
         if(facts['enqueued_at'] is not null and enqueued_ns is null, 'enqueued_at', null)
     ), '') as unreadable_facts
 from merged
-left join other_scales on rated_workload = {{ stated_fact('facts', 'workload') }}
+left join {{ ref('int_rated_workloads') }} on rated_workload = {{ stated_fact('facts', 'workload') }}
 left join (
     select trace_id, name, score as evaluated_score, is_from_label, is_unreadable from {{ ref('int_evaluated_scores') }}
 ) as evaluated using (trace_id)

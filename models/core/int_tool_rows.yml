@@ -4,3 +4,4 @@ models:
     data_tests:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [trace_id, tool_number]}
+          config: {tags: [by_trace]}

@@ -1,87 +1,19 @@
 -- One row per run: a trace with any sign of an agent.
-{{ config(materialized='table') }}
+{{ config(materialized='table', redone_by='trace_id') }}
 {%- set tokens = ['input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_write_tokens'] %}
 {%- set costs = ['cost_usd', 'input_cost_usd', 'output_cost_usd', 'cache_read_cost_usd', 'cache_write_cost_usd'] %}
 
-with calls as (
-    select * from {{ ref('int_run_calls') }}
-),
-
-judges as (
-    select trace_id, if(count(cost_usd) = count(*), sum(cost_usd), null) as judge_cost_usd
-    from {{ ref('judge_calls') }}
-    group by trace_id
-),
-
-twins as (
-    select trace_id, count(*) as spans from {{ ref('int_twins') }} group by trace_id
-),
-
-runs as (
+with classed as (
     select
-        traces.*,
-        facts.* exclude (trace_id),
-        calls.* exclude (trace_id),
-        if(judges.trace_id is null, 0, judges.judge_cost_usd) as judge_cost_usd,
-        calls.trace_id is not null as has_calls,
-        {{ class_of('traces.plan_steps') }} as own_class
-    from {{ ref('int_traces') }} as traces
-    inner join {{ ref('int_run_facts') }} as facts using (trace_id)
-    left join calls using (trace_id)
-    left join judges using (trace_id)
-    left join twins using (trace_id)
-    where calls.trace_id is not null
-        or ((has_sign_of_agent or is_labelled) and traces.spans is distinct from twins.spans)
-),
-
-lengths as (
-    select workload, experiment, task_id, plan_steps, own_class, count(*) as runs
-    from runs
-    where task_id is not null and plan_steps is not null
-    group by all
-),
-
-task_classes as (
-    select workload, experiment, task_id, arg_min(own_class, (-runs, plan_steps)) as task_class
-    from lengths
-    group by all
-),
-
-scored as (
-    -- An evaluation is scored as a whole. Production may score only a sample, so there it goes task by task.
-    select distinct workload, experiment, if(experiment = 'production', task_id, '') as scored_task
-    from runs
-    where score is not null
-),
-
-instrumented as (
-    select
-        workload,
-        experiment,
-        design,
-        count(input_tokens) > 0 as has_usage,
-        bool_or(unpriced_calls = 0 and (input_tokens is not null or cost_usd > 0)) as has_prices
-    from runs
-    group by all
-),
-
-classed as (
-    select
-        -- Nothing scores a crash. Left unknown, it would drop out of the mean and flatter its design.
-        runs.* replace (
-            coalesce(score, if(outcome in ('failed', 'halted') and scored_task is not null, 0, null)) as score
-        ),
-        coalesce(runs.class, task_classes.task_class, runs.own_class) as task_class,
-        -- A whole run with no call cost nothing, if its design's other runs are measured. Otherwise it would be
-        -- the design's only figure, and read as free.
-        if(not has_calls and has_root and has_usage, 0, null) as tokens_if_no_calls,
-        if(not has_calls and has_root and has_prices, 0, null) as cost_if_no_calls
-    from runs
-    left join task_classes using (workload, experiment, task_id)
-    left join instrumented using (workload, experiment, design)
-    left join scored
-        on (scored.workload, scored.experiment) = (runs.workload, runs.experiment)
-            and scored_task = if(runs.experiment = 'production', runs.task_id, '')
+        traces.* exclude (plan_steps),
+        runs.* exclude (trace_id) replace (if(is_unscored_crash, 0, score) as score),
+        coalesce(class, usual_class, own_class) as task_class,
+        -- Without its root, a run may have lost its calls too.
+        if(has_no_tokens and has_root, 0, null) as tokens_if_no_calls,
+        if(has_no_cost and has_root, 0, null) as cost_if_no_calls
+    from {{ ref('int_runs') }} as runs
+    inner join {{ ref('int_traces') }} as traces using (trace_id)
+    left join {{ ref('int_run_context') }} using (trace_id)
 )
 
 select

@@ -25,6 +25,8 @@ class Limits:
 def open_connection(limits: Limits | None = None, database: str = ":memory:") -> Connection:
     limits = limits or Limits()
     config: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+    # This one merges the projections below an aggregate, so a call is priced again for each figure that uses its cost.
+    config["disabled_optimizers"] = "partial_aggregate_pushdown"
     if limits.threads:
         config["threads"] = limits.threads
     if limits.memory_bytes:

@@ -4,11 +4,13 @@ DuckDB's own parser decides, since it is the one that will run the text, and it 
 """
 
 import re
+from collections.abc import Mapping
 from itertools import pairwise
 
 import duckdb
 
 from spanhouse.db.connections import Connection
+from spanhouse.db.quoting import quote_name
 from spanhouse.errors import WarehouseError
 
 READ_OPENERS = {"select", "from", "with", "(", "values", "table", "pivot", "unpivot", "describe", "show", "summarize"}
@@ -49,6 +51,12 @@ def single_read(connection: Connection, sql: str) -> str:
 def as_subquery(sql: str) -> str:
     """DuckDB lets a WITH clause COPY or INSERT, but only at the top level, so this is always a read."""
     return f"select * from ({sql}\n)"
+
+
+def reading(tables: Mapping[str, str], sql: str) -> str:
+    """The query, with each of these names standing for another table."""
+    definitions = ", ".join(f"{quote_name(name)} as not materialized (from {other})" for name, other in tables.items())
+    return f"with {definitions} {as_subquery(sql)}" if tables else as_subquery(sql)
 
 
 def tables_named(sql: str) -> set[str]:

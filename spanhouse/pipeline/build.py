@@ -18,7 +18,8 @@ from spanhouse.pipeline.run.left_out import name_traces, tell_tests
 from spanhouse.pipeline.run.runner import Runner
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.progress import Progress, ignore_progress
-from spanhouse.project.execution import blaming
+from spanhouse.project.execution import blaming, count_failures
+from spanhouse.project.files import BUILT_IN_LABEL
 from spanhouse.project.graph import Project
 from spanhouse.project.loader import load_project
 from spanhouse.project.nodes import DataTest
@@ -29,6 +30,8 @@ from spanhouse.store.health import find_faults, mend_sources, sound_tables
 from spanhouse.store.journal import append_rows
 from spanhouse.store.manifest import Table, Tables
 from spanhouse.store.writer import Writer
+
+BY_TRACE_TAG = "by_trace"
 
 
 @dataclass
@@ -157,8 +160,27 @@ def _test_data(
     # A test that compares a fresh table with one left stale would fail for no fault of either.
     if any(read not in runner.tables for read in reads) or (len(reads) > 1 and runner.stale.intersection(reads)):
         return None
-    key = fingerprints.digest(test, fingerprints.of_query(sql, reads, runner.tables, runner.writer.clock))
-    return key, judge(session, test, 0) if key in passed_before else run_data_test(runner.views[session], project, test)
+    key = _key(test, sql, reads, runner.tables, runner)
+    if key in passed_before or _passes_on_changed_traces(runner, session, test, passed_before):
+        return key, judge(session, test, 0)
+    return key, run_data_test(runner.views[session], project, test)
+
+
+def _passes_on_changed_traces(runner: Runner, session: Connection, test: DataTest, passed_before: set[str]) -> bool:
+    """A test that finds each fault within one trace, and passed on the publication, need look at no others."""
+    project, changes = runner.project, runner.changes
+    if BY_TRACE_TAG not in test.tags or not test.place.startswith(BUILT_IN_LABEL):
+        return False
+    sql, reads = project.inlined(test.sql, test.reads)
+    inputs = changes.stored_inputs(reads) if project.is_as_built_in(test.reads) else None
+    if inputs is None or _key(test, sql, reads, runner.reusable, runner) not in passed_before:
+        return False
+    traces = changes.traces_of(session, inputs)
+    return traces is not None and not count_failures(session, test, changes.narrowed(session, sql, reads, traces))
+
+
+def _key(test: DataTest, sql: str, reads: list[str], tables: Tables, runner: Runner) -> str:
+    return fingerprints.digest(test, fingerprints.of_query(sql, reads, tables, runner.writer.clock))
 
 
 def _warn_of_left_out(traces: list[dict[str, Any]]) -> list[TestResult]:

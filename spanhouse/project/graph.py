@@ -48,6 +48,13 @@ class Project:
             test.reads
         )
 
+    def is_as_built_in(self, reads: Iterable[str]) -> bool:
+        """Whether the views and ephemeral models through which these names reach stored tables are our own."""
+        unstored = [self.models[name] for name in reads if name in self.models and not self.models[name].is_stored]
+        return not self.templates.has_replaced_macros and all(
+            model.file.is_built_in and self.is_as_built_in(model.reads) for model in unstored
+        )
+
     def inlined(self, sql: str, reads: Iterable[str]) -> tuple[str, list[str]]:
         """SQL that runs against stored tables alone, and the tables that it then reads."""
         return self.with_inlined(

@@ -24,7 +24,7 @@ from spanhouse.project.yaml_files import Entry, read_yaml
 from spanhouse.settings import Settings
 from spanhouse.store.manifest import INDEX, JOURNAL_TABLES
 
-MODEL_CONFIG = ("materialized", "tags", "check_per_trace", "meta")
+MODEL_CONFIG = ("materialized", "tags", "check_per_trace", "redone_by", "meta")
 RESERVED_NAMES = {*SOURCES.values(), *JOURNAL_TABLES, INDEX, "erasures", "label_versions"}
 
 
@@ -97,9 +97,10 @@ def _model(
         own = Entry(rendered.config, file.label, line).allow(MODEL_CONFIG)
         config = own.like(config | own | {"tags": tags_of(config) + tags_of(own)})
     kind = config.choice("materialized", MATERIALIZATIONS, "view")
-    return Model(
-        name, file, kind, rendered.sql, rendered.reads, tags_of(config), config.value("check_per_trace", bool, True)
-    )
+    model = Model(name, file, kind, rendered.sql, rendered.reads, tags_of(config))
+    model.check_per_trace = config.value("check_per_trace", bool, True)
+    model.redone_by = config.value("redone_by", str, "") if file.is_built_in else ""
+    return model
 
 
 def _checked(file: ProjectFile, sql: str, reads: list[str], tables: Collection[str]) -> str:

@@ -22,6 +22,12 @@ class Model:
     check_per_trace: bool = True
     # For a project's seed that adds rows to a built-in one, the built-in file.
     extends: ProjectFile | None = None
+    # What a row of a table can depend on, if it need not be made whole. See `pipeline/run/in_part.py`.
+    redone_by: str = ""
+
+    @property
+    def is_stored(self) -> bool:
+        return self.kind not in ("view", "ephemeral")
 
     @property
     def files(self) -> list[ProjectFile]:

@@ -63,6 +63,7 @@ class Templates:
     ) -> None:
         self.models, self.variables = models, dict(variables)
         self.macro_files: dict[str, ProjectFile] = {}
+        self.has_replaced_macros = False
         self._modules: dict[ProjectFile, Any] = {}
         self._current = Rendered()
         self._labels: set[str] = set()
@@ -92,6 +93,7 @@ class Templates:
         """A file is compiled only when one of its macros is called."""
         for kind, name in MACRO_HEADER.findall(file.text):
             macro = f"test_{name}" if kind == "test" else name
+            self.has_replaced_macros |= macro in self.macro_files and self.macro_files[macro].is_built_in
             self.macro_files[macro] = file
             self._environment.globals[macro] = partial(self._call_macro, macro)
 

@@ -13,6 +13,7 @@ from spanhouse.store.manifest import DataFile, Table
 DATA_FOLDER = "data"
 SMALL_FILE_BYTES = 4_000_000
 MAX_SMALL_FILES = 24
+ROWS_PER_PIECE = 50_000
 
 
 def new_path(store: Path, table: str) -> Path:
@@ -68,14 +69,22 @@ def write_query(connection: Connection, store: Path, table: str, sql: str) -> Da
     return seal(store, path, rows)
 
 
-def save(connection: Connection, store: Path, name: str) -> DataFile:
+def save(connection: Connection, store: Path, name: str, condition: str = "true") -> DataFile:
     """Store the rows of a temporary table."""
     columns = []
     for column, kind, *_ in run(connection, f"describe {quote_name(name)}"):
         # Parquet has no 128-bit integers, and DuckDB would write a sum() of integers as a float.
         cast = "::bigint" if kind == "HUGEINT" else ""
         columns.append(f"{quote_name(column)}{cast} as {quote_name(column)}")
-    return write_query(connection, store, name, f"select {', '.join(columns)} from {quote_name(name)}")
+    sql = f"select {', '.join(columns)} from {quote_name(name)} where {condition}"
+    return write_query(connection, store, name, sql)
+
+
+def save_in_pieces(connection: Connection, store: Path, name: str) -> list[DataFile]:
+    """For a table whose rows will be replaced, since replacing one rewrites its file."""
+    [(rows,)] = run(connection, f"select count(*) from {quote_name(name)}")
+    starts = range(0, max(1, rows), ROWS_PER_PIECE)
+    return [save(connection, store, name, f"rowid >= {at} and rowid < {at + ROWS_PER_PIECE}") for at in starts]
 
 
 def scan(store: Path, files: Iterable[DataFile]) -> str:

@@ -16,7 +16,7 @@ import duckdb
 
 from spanhouse.db.connections import run
 from spanhouse.db.quoting import quote, quote_name
-from spanhouse.db.statements import as_subquery
+from spanhouse.db.statements import reading
 from spanhouse.errors import WarehouseError
 from spanhouse.functions.registry import provide_functions
 from spanhouse.slicing import Slice
@@ -73,7 +73,7 @@ class SlicedViews(Views):
                 return f"(select {self._labelled(_value_of(part), self.columns_of(name))} from {table} as own)"
             return table
 
-        queries = {part: _reading({name: source(part, name) for name in reads}, sql) for part in (0, *self.parts)}
+        queries = {part: reading({name: source(part, name) for name in reads}, sql) for part in (0, *self.parts)}
         heading = f"{queries.pop(0)} limit 0"
         return self._united(queries, heading)
 
@@ -135,7 +135,7 @@ class SlicedViews(Views):
             sql = f"from {self._in_part(part, 'runs')}"
         else:
             provide_functions(self.connection, table.sql)
-            sql = _reading({read: self._in_part(part, read) for read in table.reads}, table.sql)
+            sql = reading({read: self._in_part(part, read) for read in table.reads}, table.sql)
         kind = "table" if self.is_remade(name) and table.kind == "table" else "view"
         try:
             run(self.connection, f"create or replace {kind} {qualified} as {sql}")
@@ -185,9 +185,3 @@ def _sources_of(tables: Tables, name: str) -> set[str]:
         if other in found:
             found.update(table.reads)
     return found
-
-
-def _reading(tables: dict[str, str], sql: str) -> str:
-    """The query, with each of these names standing for another table."""
-    definitions = ", ".join(f"{quote_name(name)} as not materialized (from {other})" for name, other in tables.items())
-    return f"with {definitions} {as_subquery(sql)}" if tables else as_subquery(sql)

@@ -171,4 +171,12 @@ def test_a_new_price_wins_and_reprices_history_without_reading_spans(folder):
     folder.write("spanhouse.toml", PRICES.replace("test-model", "gpt-4o"))
     built = {model["model"] for model in folder.json("build", "-s", "+runs")["models"]}
     assert folder.one("select cost_usd from runs") == 0.002
-    assert built == {"model_prices", "int_priced_calls", "llm_calls", "judge_calls", "runs"}
+    assert built == {
+        "model_prices",
+        "int_priced_calls",
+        "llm_calls",
+        "judge_calls",
+        "int_runs",
+        "int_run_context",
+        "runs",
+    }

@@ -9,23 +9,30 @@ with scoring as (
     group by pair_id, side
 ),
 
-figures as (
+runs as not materialized (
     -- A crash that nothing scored scores 0. If one run in ten is scored, it weighs a tenth.
     select
-        pair_id,
-        side,
-        conversation,
-        metric,
-        if(metric = 'score' and has_failed, weight * scored_share, weight) as weight,
-        if(metric = 'score' and has_failed, coalesce(value, 0), value) as value
-    from (
-        select *, unnest({{ metrics | literal }}) as metric, unnest([{{ metrics | join(', ') }}]) as value
-        from {{ ref('int_unpaired_runs') }}
-    )
+        * replace (if(has_failed, coalesce(score, 0), score) as score),
+        if(has_failed, weight * scored_share, weight) as score_weight
+    from {{ ref('int_unpaired_runs') }}
     left join scoring using (pair_id, side)
 ),
 
-conversations as (
+figures as not materialized (
+    {%- for metric in metrics %}
+    {{ 'union all ' if not loop.first }}select
+        pair_id,
+        side,
+        conversation,
+        is_alone,
+        '{{ metric }}' as metric,
+        {{ 'score_weight' if metric == 'score' else 'weight::double' }} as weight,
+        {{ metric }} as value
+    from runs
+    {%- endfor %}
+),
+
+conversations as not materialized (
     select
         pair_id,
         side,
@@ -34,8 +41,11 @@ conversations as (
         {{ mean('weight') }} * count(*) as total_weight,
         {{ mean('weight * value') }} * count(*) / total_weight as value
     from figures
-    where value is not null and weight > 0
+    where value is not null and weight > 0 and not is_alone
     group by pair_id, side, metric, conversation
+    union all
+    -- Grouping the runs that stand alone would take most of the time.
+    select pair_id, side, metric, 1, weight, value from figures where value is not null and weight > 0 and is_alone
 ),
 
 sides as (

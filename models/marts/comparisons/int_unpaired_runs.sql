@@ -1,5 +1,5 @@
 -- One row per pair of levels and run that counts in their comparison.
-{{ config(materialized='view', tags=['read_often']) }}
+{{ config(materialized='ephemeral') }}
 
 select
     pair_id,
@@ -8,6 +8,7 @@ select
     trace_id,
     -- The turns of a conversation are alike, as are the trials of a task, so they are one observation.
     coalesce(conversation_id, task_id, trace_id) as conversation,
+    coalesce(conversation_id, task_id) is null as is_alone,
     task_class,
     coalesce(outcome in ('failed', 'halted'), false) as has_failed,
     {%- for row in seed_rows('comparison_metrics') | rejectattr('percentile') %}

@@ -12,21 +12,17 @@ calls as (
         design,
         stage,
         sum(requests) as calls,
-        avg(call_number) as position,
-        sum(input_tokens) as input_tokens,
-        sum(output_tokens) as output_tokens,
-        sum(cache_read_tokens) as cache_read_tokens,
-        {{ percentile('input_tokens', 0.5) }} as context_tokens_p50,
-        {{ percentile('input_tokens', 0.95) }} as context_tokens_p95,
-        sum(input_tokens) filter (duplicated_tokens is not null) as measured_input_tokens,
-        sum(duplicated_tokens) as duplicated_tokens,
-        sum(duplicated_tokens - least(duplicated_tokens, coalesce(cache_read_tokens, 0))) as uncached_duplicated_tokens,
-        sum(cost_usd) filter (is_priced) as cost_usd,
-        sum(duplicated_cost_usd) filter (is_priced) as duplicated_cost_usd,
-        sum(is_repeat::integer) as repeats,
-        sum(cost_usd) filter (is_repeat) as repeat_cost_usd
-    from {{ ref('llm_calls') }}
-    inner join runs using (trace_id)
+        sum(summed_positions) / sum(parts.calls) as position,
+        {%- for percent in [50, 95] %}
+        {{ percentile_of_list('flatten(list(input_sizes))', percent / 100) }} as context_tokens_p{{ percent }},
+        {%- endfor %}
+        {%- for column in [
+            'input_tokens', 'output_tokens', 'cache_read_tokens', 'measured_input_tokens', 'duplicated_tokens',
+            'uncached_duplicated_tokens', 'cost_usd', 'duplicated_cost_usd', 'repeats', 'repeat_cost_usd'
+        ] %}
+        sum({{ column }}) as {{ column }},
+        {%- endfor %}
+    from {{ ref('int_call_parts') }} as parts
     group by workload, experiment, design, stage
 ),
 

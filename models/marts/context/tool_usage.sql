@@ -37,8 +37,8 @@ turns as (
     from (
         select trace_id, call_number, count(*) as tools
         from {{ ref('int_tool_rows') }}
+        semi join (from {{ ref('int_tool_rows') }} where is_repeat or is_error) using (trace_id, call_number)
         group by trace_id, call_number
-        having bool_or(is_repeat or is_error)
     )
     inner join {{ ref('llm_calls') }} using (trace_id, call_number)
 ),

@@ -5,18 +5,14 @@ select
     workload,
     experiment,
     design,
-    {{ utc_day('calls.start_ns') }} as day,
-    calls.model,
-    count(distinct trace_id) as runs,
-    sum(calls.requests) as calls,
-    {%- for part in ['input', 'output', 'cache_read', 'cache_write'] %}
-    sum(calls.{{ part }}_tokens) as {{ part }}_tokens,
+    day,
+    model,
+    {%- for column in [
+        'runs', 'calls', 'input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_write_tokens', 'cost_usd',
+        'input_cost_usd', 'output_cost_usd', 'cache_read_cost_usd', 'cache_write_cost_usd', 'unpriced_calls'
+    ] %}
+    sum({{ column }}) as {{ column }},
     {%- endfor %}
-    {%- for part in ['', 'input_', 'output_', 'cache_read_', 'cache_write_'] %}
-    sum(calls.{{ part }}cost_usd) as {{ part }}cost_usd,
-    {%- endfor %}
-    coalesce(sum(calls.requests) filter (calls.cost_usd is null), 0) as unpriced_calls
-from {{ ref('llm_calls') }} as calls
-inner join {{ ref('windowed_runs') }} using (trace_id)
-group by workload, experiment, design, day, calls.model
-order by workload, experiment, design, day, calls.model
+from {{ ref('int_spend_parts') }}
+group by workload, experiment, design, day, model
+order by workload, experiment, design, day, model

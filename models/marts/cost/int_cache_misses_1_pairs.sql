@@ -44,7 +44,7 @@ earlier as (
 )
 
 select
-    cold.* exclude (chain, model, start_ns, end_ns, has_text, cache_write_1h_tokens, duplicated_share),
+    cold.* exclude (chain, model, end_ns, has_text, cache_write_1h_tokens, duplicated_share),
     earlier.trace_id as earlier_trace_id,
     earlier.call_number as earlier_call_number,
     least(cold.input_tokens, earlier.input_tokens) - cold.cache_read_tokens as missed_tokens,

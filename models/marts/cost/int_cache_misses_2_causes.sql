@@ -1,5 +1,5 @@
 -- One row per call that continues its predecessor and missed the cache, with the cause and the cost.
-{{ config(materialized='table') }}
+{{ config(materialized='table', redone_by='int_turns.conversation_key') }}
 
 with pairs as (
     select * from {{ ref('int_cache_misses_1_pairs') }}
@@ -96,4 +96,4 @@ from pairs
 left join continued using (trace_id, call_number)
 left join changes using (trace_id, call_number)
 where if(has_text, is_continued, is_no_smaller)
-order by trace_id, call_number
+order by start_ns

@@ -10,24 +10,8 @@
     'too large': 'Some runs have more distinct input than can be compared. See the limits in docs/operations.md.'
 } %}
 
-with calls as (
-    select
-        workload,
-        experiment,
-        design,
-        calls.input_tokens,
-        case when calls.input_tokens is null and not (is_error and calls.cost_usd is not null) then 'no usage' end as lacks_tokens,
-        case
-            when calls.cost_usd is null then if(calls.input_tokens + calls.output_tokens is null, 'no usage', 'no price')
-        end as lacks_cost,
-        unmeasured_reason,
-        is_error
-    from {{ ref('llm_calls') }} as calls
-    inner join {{ ref('windowed_runs') }} using (trace_id)
-),
-
-tallies as (
-    select * exclude (input_tokens), count(*) as calls, coalesce(sum(input_tokens), 0) as tokens from calls group by all
+with tallies as (
+    select * exclude (input_tokens), coalesce(input_tokens, 0) as tokens from {{ ref('int_call_parts') }}
 ),
 
 causes as (

@@ -1,16 +1,8 @@
 -- One row per model whose calls have no cost, and why.
 {{ config(materialized='table') }}
 
-select
-    workload,
-    experiment,
-    design,
-    model,
-    if(calls.input_tokens is null or calls.output_tokens is null, 'no usage', 'no price') as reason,
-    count(*) as calls,
-    sum(calls.input_tokens) as input_tokens
-from {{ ref('llm_calls') }} as calls
-inner join {{ ref('windowed_runs') }} using (trace_id)
-where calls.cost_usd is null
-group by all
-order by workload, experiment, design, calls desc, model, reason
+select workload, experiment, design, model, lacks_cost as reason, sum(calls) as calls, sum(input_tokens) as input_tokens
+from {{ ref('int_call_parts') }} as parts
+where lacks_cost is not null
+group by workload, experiment, design, model, lacks_cost
+order by workload, experiment, design, sum(parts.calls) desc, model, reason

@@ -2,14 +2,7 @@
 {{ config(materialized='table') }}
 
 with planning as (
-    select
-        trace_id,
-        sum(input_tokens) as input_tokens,
-        sum(output_tokens) as output_tokens,
-        if(count(cost_usd) = count(*), sum(cost_usd), null) as cost_usd
-    from {{ ref('llm_calls') }}
-    where plan_number = 1
-    group by trace_id
+    select * from {{ ref('int_plan_calls') }} where plan_number = 1
 ),
 
 lengths as (

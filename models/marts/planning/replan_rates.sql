@@ -1,19 +1,12 @@
 -- One row per design: how often it plans again, what a recovery takes, and whether those runs are its slow tail.
 {{ config(materialized='table') }}
 
-with runs as (
+with runs as not materialized (
     select * from {{ ref('windowed_runs') }}
 ),
 
 tails as (
     select workload, experiment, design, {{ percentile('wall_seconds', 0.95) }} as p95_seconds from runs group by all
-),
-
-planner_inputs as (
-    select trace_id, plan_number, sum(input_tokens) as input_tokens
-    from {{ ref('llm_calls') }}
-    where plan_number is not null
-    group by trace_id, plan_number
 ),
 
 planners as (
@@ -23,7 +16,7 @@ planners as (
         design,
         avg(planner_inputs.input_tokens) filter (plan_number = 1) as first_planner_input_tokens,
         avg(planner_inputs.input_tokens) filter (is_replan) as later_planner_input_tokens
-    from planner_inputs
+    from {{ ref('int_plan_calls') }} as planner_inputs
     inner join {{ ref('int_plans') }} using (trace_id, plan_number)
     inner join runs using (trace_id)
     group by all

@@ -2,7 +2,7 @@
 {{ config(materialized='table') }}
 {%- set commitment = var('commitment_seconds') | literal ~ '::double' %}
 
-with runs as (
+with runs as not materialized (
     select * from {{ ref('windowed_runs') }}
 ),
 

@@ -9,6 +9,8 @@ from spanhouse.db.quoting import quote_name
 from spanhouse.db.sessions import open_sessions, side_by_side
 from spanhouse.db.volatility import freeze_clock
 from spanhouse.pipeline.run import fingerprints
+from spanhouse.pipeline.run.changes import Changes
+from spanhouse.pipeline.run.in_part import redo_in_part
 from spanhouse.pipeline.run.left_out import leave_out_everywhere, worth_trying
 from spanhouse.pipeline.run.shared_views import READ_OFTEN_TAG, SharedViews
 from spanhouse.pipeline.workers.pool import Workers
@@ -19,7 +21,8 @@ from spanhouse.project.graph import Project
 from spanhouse.project.nodes import TRACED_SOURCES, Model
 from spanhouse.project.selection import Selection
 from spanhouse.project.templates import SOURCES
-from spanhouse.store.files import save
+from spanhouse.store.files import save, save_in_pieces
+from spanhouse.store.journal import scan_ingested
 from spanhouse.store.manifest import COMPANIONS_TAG, INDEX, LABELS_TAG, Table, Tables
 from spanhouse.store.views import Views
 from spanhouse.store.writer import Writer
@@ -47,6 +50,7 @@ class Runner:
         self.sessions = open_sessions(writer.connection, writer.limits, raw_bytes)
         first = SharedViews(writer.connection, writer.store, self.tables)
         self.views = {session: SharedViews(session, writer.store, self.tables, first) for session in self.sessions}
+        self.changes = Changes(writer.connection, writer.store, self.reusable, self.tables)
         for session in self.sessions:
             freeze_clock(session, writer.clock)
 
@@ -109,15 +113,30 @@ class Runner:
             self.tables[model.name] = old
         else:
             began = time.perf_counter()
-            self.tables[model.name] = materialize(views, model.name, planned, model.file, planned.sql or model.sql)
+            self.tables[model.name] = self._redone_in_part(views.connection, model, planned) or materialize(
+                views, model.name, planned, model.file, planned.sql or model.sql, bool(model.redone_by)
+            )
             if model.kind == "view" and READ_OFTEN_TAG in model.tags:
                 with blaming(model.file, planned.sql):
                     views.hold(model.name)
             self.seconds[model.name] = time.perf_counter() - began
 
+    def _redone_in_part(self, session: Connection, model: Model, planned: Table) -> Table | None:
+        if not model.redone_by or model.name not in self.reusable or not self.project.is_as_built_in(model.reads):
+            return None
+        inputs = self.changes.stored_inputs(planned.reads)
+        if inputs is None:
+            return None
+        # It must have been made by the same SQL from the published inputs, and not left stale beside them.
+        as_published = fingerprints.of_query(planned.sql, planned.reads, self.reusable, self.writer.clock)
+        if as_published != self.reusable[model.name].fingerprint:
+            return None
+        with blaming(model.file, ""):
+            return redo_in_part(session, self.changes, model, planned, inputs)
+
     def _update_per_trace(self, models: list[Model], wanted: set[str], definitions: dict[str, str]) -> None:
         conditions = fingerprints.digest(self.workers.all_memory, sorted(definitions.items()))
-        by_lack: dict[object, set[str]] = defaultdict(set)
+        by_lack: dict[tuple[int, frozenset[str]], set[str]] = defaultdict(set)
         for model in models:
             old, fingerprint = self.reusable.get(model.name), definitions[model.name]
             table = old if old and old.fingerprint == fingerprint else Table("per_trace", fingerprint=fingerprint)
@@ -144,9 +163,22 @@ class Runner:
                 for name, seconds in result.seconds.items():
                     self.seconds[name] += seconds
         self.left_out = leave_out_everywhere(self.writer, self.tables, conditions)
+        for (watermark, _), names in by_lack.items():
+            if grown := sorted(name for name in names if _has_only_grown(self.reusable.get(name), self.tables[name])):
+                touched = (
+                    f"select distinct trace_id from {scan_ingested(self.writer, INDEX)} where load_id > {watermark}"
+                )
+                self.changes.record(grown, self.changes.hold(self.writer.connection, touched))
 
 
-def materialize(views: Views, name: str, table: Table, origin: ProjectFile | str, sql: str) -> Table:
+def _has_only_grown(old: Table | None, new: Table) -> bool:
+    """Whether a per_trace table differs from the published one only in the traces of new loads."""
+    return old is not None and (old.fingerprint, old.left_out) == (new.fingerprint, new.left_out)
+
+
+def materialize(
+    views: Views, name: str, table: Table, origin: ProjectFile | str, sql: str, in_pieces: bool = False
+) -> Table:
     """Store a table's rows; for a view, only see that its SQL holds."""
     views.need(table.reads)
     if table.kind == "view":
@@ -154,6 +186,7 @@ def materialize(views: Views, name: str, table: Table, origin: ProjectFile | str
             views.create(name, table)
         return table
     compute(views.connection, name, sql, origin)
-    file = save(views.connection, views.store, name)
-    run(views.connection, f"drop table temp.{quote_name(name)}")
-    return replace(table, files=(file,))
+    connection, store = views.connection, views.store
+    files = save_in_pieces(connection, store, name) if in_pieces else [save(connection, store, name)]
+    run(connection, f"drop table temp.{quote_name(name)}")
+    return replace(table, files=tuple(files))

@@ -12,7 +12,7 @@ from spanhouse.store.views import Views
 
 # For a view that is slow to plan and that many models read. A build works its rows out once, if they are few.
 READ_OFTEN_TAG = "read_often"
-MAX_HELD_ROWS = 500_000
+MAX_HELD_ROWS = 100_000
 
 
 class SharedViews(Views):

@@ -1,0 +1,37 @@
+-- One row per day on which runs started, design, stage, model and what its calls lack. A night adds only its own rows.
+{{ config(materialized='table', redone_by='runs.started_at::date') }}
+
+with runs as (
+    select trace_id, started_at, workload, experiment, design, cost_usd is not null as is_priced
+    from {{ ref('windowed_runs') }}
+)
+
+select
+    {{ utc_day('epoch_ns(started_at)') }} as part,
+    workload,
+    experiment,
+    design,
+    stage,
+    model,
+    case when calls.input_tokens is null and not (is_error and calls.cost_usd is not null) then 'no usage' end as lacks_tokens,
+    case when calls.cost_usd is null then if(calls.input_tokens + calls.output_tokens is null, 'no usage', 'no price') end as lacks_cost,
+    unmeasured_reason,
+    is_error,
+    count(*) as calls,
+    sum(calls.requests) as requests,
+    sum(call_number) as summed_positions,
+    -- Percentiles cannot be added up, so each size is kept.
+    list_sort(list(calls.input_tokens)) as input_sizes,
+    sum(calls.input_tokens) as input_tokens,
+    sum(calls.output_tokens) as output_tokens,
+    sum(calls.cache_read_tokens) as cache_read_tokens,
+    sum(calls.input_tokens) filter (calls.duplicated_tokens is not null) as measured_input_tokens,
+    sum(calls.duplicated_tokens) as duplicated_tokens,
+    sum(calls.duplicated_tokens - least(calls.duplicated_tokens, coalesce(calls.cache_read_tokens, 0))) as uncached_duplicated_tokens,
+    sum(calls.cost_usd) filter (is_priced) as cost_usd,
+    sum(calls.duplicated_cost_usd) filter (is_priced) as duplicated_cost_usd,
+    sum(is_repeat::integer) as repeats,
+    sum(calls.cost_usd) filter (is_repeat) as repeat_cost_usd
+from {{ ref('llm_calls') }} as calls
+inner join runs using (trace_id)
+group by all

@@ -1,0 +1,54 @@
+-- One row per day on which runs started, design, stage, kind of block and tool. A night adds only its own rows.
+-- Each call's input is shared among its blocks by characters, so a block is paid for in every call that carries it.
+{{ config(materialized='table', redone_by='runs.started_at::date') }}
+{%- set head_kinds = "('tool_definition', 'system')" %}
+
+with calls as (
+    select
+        trace_id,
+        stage,
+        composition,
+        input_chars,
+        input_tokens,
+        (input_cost_usd + cache_read_cost_usd + cache_write_cost_usd)::double as cost_usd,
+        -- A cache holds the start of a prompt, so the tools and the system prompt get its price first.
+        coalesce(list_sum([block.chars for block in composition if block.kind in {{ head_kinds }}]), 0) as head_chars,
+        input_tokens * head_chars / input_chars as head_tokens,
+        coalesce(cache_read_tokens, 0) as read_tokens,
+        least(head_tokens, read_tokens) as read_head_tokens,
+        cache_read_cost_usd * read_head_tokens / greatest(read_tokens, 1)
+            + (input_cost_usd + cache_write_cost_usd) * (head_tokens - read_head_tokens) / greatest(input_tokens - read_tokens, 1)
+            as head_cost_usd
+    from {{ ref('llm_calls') }}
+    where input_chars > 0
+),
+
+blocks as (
+    select
+        * exclude (composition),
+        block.chars / input_chars as share_of_call,
+        if(
+            block.kind in {{ head_kinds }},
+            head_cost_usd * block.chars / head_chars,
+            (cost_usd - head_cost_usd) * block.chars / (input_chars - head_chars)
+        ) as avoidable_cost_usd
+    from (select *, unnest(composition) as block from calls)
+    where block.chars > 0
+)
+
+select
+    {{ utc_day('epoch_ns(started_at)') }} as part,
+    workload,
+    experiment,
+    design,
+    stage,
+    block.kind as kind,
+    block.tool as tool,
+    count(*) as calls,
+    sum(block.chars) as chars,
+    {{ total('blocks.input_tokens * share_of_call') }} as input_tokens,
+    {{ total('blocks.cost_usd * share_of_call') }} as cost_usd,
+    {{ total('avoidable_cost_usd') }} as avoidable_cost_usd
+from blocks
+inner join {{ ref('windowed_runs') }} using (trace_id)
+group by all

@@ -1,0 +1,22 @@
+-- One row per day on which runs started, and design, day and model of their calls. A night adds only its own rows.
+{{ config(materialized='table', redone_by='runs.started_at::date') }}
+
+select
+    {{ utc_day('epoch_ns(started_at)') }} as part,
+    workload,
+    experiment,
+    design,
+    {{ utc_day('calls.start_ns') }} as day,
+    calls.model,
+    count(distinct trace_id) as runs,
+    sum(calls.requests) as calls,
+    {%- for kind in ['input', 'output', 'cache_read', 'cache_write'] %}
+    sum(calls.{{ kind }}_tokens) as {{ kind }}_tokens,
+    {%- endfor %}
+    {%- for kind in ['', 'input_', 'output_', 'cache_read_', 'cache_write_'] %}
+    sum(calls.{{ kind }}cost_usd) as {{ kind }}cost_usd,
+    {%- endfor %}
+    coalesce(sum(calls.requests) filter (calls.cost_usd is null), 0) as unpriced_calls
+from {{ ref('llm_calls') }} as calls
+inner join {{ ref('windowed_runs') }} using (trace_id)
+group by all

@@ -1,0 +1,108 @@
+"""A night makes again only what its traces bear on, and ends where one whole build does."""
+
+import pytest
+from kit import Folder, chat, prose, run_of, span, trace_id
+
+from spanhouse.pipeline.run import runner
+from spanhouse.project.catalog import column_types
+from spanhouse.project.loader import load_project
+from spanhouse.project.per_trace_rule import check_per_trace
+from spanhouse.settings import Settings
+from spanhouse.store import files
+
+DAY = 86400
+QUIET = [one for number in range(40) for one in run_of(f"quiet{number}", at=(10 + number % 4) * DAY)]
+
+
+def turn(name, at, *sent):
+    usage = {"gen_ai.usage.cache_read.input_tokens": 0}
+    call = span(name, "call", "root", at, at + 1, chat(2000 * len(sent), sent=[prose(s, 200) for s in sent], **usage))
+    return [call, span(name, "root", None, at, at + 2, {"gen_ai.conversation.id": "talk"})]
+
+
+def planned(name, at, steps):
+    planner = span(name, "plan", "root", at, at + 1, chat() | {"plan.steps": steps, "span.type": "plan"})
+    return [planner, span(name, "root", None, at, at + 2, {"run.task_id": "task"})]
+
+
+@pytest.fixture
+def redone(monkeypatch):
+    """The models that were made in part."""
+    names, redo_in_part = set(), runner.redo_in_part
+
+    def watched(session, changes, model, *others):
+        table = redo_in_part(session, changes, model, *others)
+        names.update([model.name] if table else [])
+        return table
+
+    monkeypatch.setattr(runner, "redo_in_part", watched)
+    return names
+
+
+def test_what_a_night_changes_in_earlier_runs_is_made_again(folder, tmp_path, redone, monkeypatch):
+    monkeypatch.setattr(files, "ROWS_PER_PIECE", 16)
+    first = [
+        *QUIET,
+        *turn("first", 0, 1),
+        *turn("third", 2 * DAY, 1, 2, 3),
+        *planned("short", 0, 1),
+        span("moved", "call", "root", DAY + 5, attributes=chat()),
+        span("twinned", "root", None, 0, 9),
+        span("twinned", "call", "root", 1, 5, chat(**{"gen_ai.response.id": "reply"})),
+        span("crashed", "root", None, 0, 1, {"run.experiment": "trial"}, error=True),
+        span("clockless", "call", None, 5, 1, chat()),
+    ]
+    cached = {"gen_ai.response.id": "reply", "gen_ai.usage.cache_read.input_tokens": 60}
+    night = [
+        *turn("second", DAY, 1, 2),
+        *planned("long", 3 * DAY, 2),
+        *planned("longer", 3 * DAY, 2),
+        span("moved", "root", None, DAY - 5, DAY + 9, {"run.design": "late"}),
+        span("twin", "call", None, 2, 4, chat(**cached)),
+        *run_of("scored", at=3 * DAY, experiment="trial", score=1),
+        span("clockless", "other", "call", 5, 1, chat()),
+    ]
+    labels = f"trace_id,design\n{trace_id('first')},relabelled\n"
+    folder.run("build", folder.write("first.jsonl", first))
+    assert redone == set()
+    folder.run("build", folder.write("night.jsonl", night), folder.write("labels.csv", labels))
+    models = load_project(Settings(None, tmp_path)).models
+    assert redone == {name for name, model in models.items() if model.redone_by}
+
+    def of(name, column, table="runs"):
+        return folder.one(f"select {column} from {table} where trace_id = '{trace_id(name)}'")
+
+    assert [of("short", "task_class"), of("crashed", "score"), of("twinned", "cache_read_tokens")] == ["2", 0, 60]
+    assert [of("third", "turn", "int_turns"), of("first", "design")] == [3, "relabelled"]
+    whole = Folder(tmp_path / "whole")
+    whole.run("build", whole.write("all.jsonl", first + night), whole.write("labels.csv", labels))
+    assert folder.derived_tables() == whole.derived_tables()
+
+
+def test_a_view_of_the_projects_own_may_look_across_traces(folder, redone):
+    counted = "select trace_id, count(*) over ()::decimal(38, 15) as cost_usd from {{ ref('int_calls') }}"
+    folder.write("models/judge_calls.sql", counted)
+    folder.run("build", folder.write("first.jsonl", QUIET), "--select", "+runs")
+    folder.run("build", folder.write("night.jsonl", run_of("new")), "--select", "+runs")
+    assert folder.rows("select distinct judge_cost_usd from runs") == [(41,)]
+    assert "int_runs" not in redone
+
+
+def test_a_test_that_looks_only_at_new_traces_still_counts_every_fault(folder):
+    def backwards(export, spans):
+        tests = folder.json("build", folder.write(export, spans), "--select", "spans")["tests"]
+        return next(test["failures"] for test in tests if test["test"] == "spans_end_after_they_start")
+
+    assert backwards("first.jsonl", QUIET) == 0
+    assert backwards("second.jsonl", [span("a", "root", None, 5, 1)]) == 1
+    assert backwards("third.jsonl", run_of("sound")) == 1
+
+
+def test_what_is_redone_by_trace_looks_at_no_other_trace(tmp_path):
+    project = load_project(Settings(None, tmp_path))
+    traced = {name for name, columns in column_types(project, project.models).items() if "trace_id" in columns}
+    unchecked = [model for model in project.models.values() if model.redone_by == "trace_id"]
+    assert len(unchecked) == 3
+    for model in unchecked:
+        check_per_trace(model, traced)
+        unchecked += [project.models[read] for read in model.reads if not project.models[read].is_stored]
