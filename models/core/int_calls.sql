@@ -1,7 +1,7 @@
 -- One row per call as its own trace sees it, without its text. Twins in other traces and prices come later.
 {{ config(materialized='per_trace') }}
 
-with calls as (
+with calls as not materialized (
     select * from {{ ref('int_calls_5_merged') }}
 ),
 

@@ -23,7 +23,11 @@ texts as (
 ),
 
 single_copies as (
-    select trace_id, span_id from {{ source('raw', 'spans') }} group by trace_id, span_id having count(*) = 1
+    select trace_id, span_id
+    from {{ source('raw', 'spans') }}
+    semi join (from texts where strlen(text) >= {{ min_bytes }}) using (trace_id, span_id)
+    group by trace_id, span_id
+    having count(*) = 1
 ),
 
 attributes as (

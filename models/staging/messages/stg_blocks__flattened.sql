@@ -1,5 +1,5 @@
 -- One row per distinct message part that an emitter spread over numbered attributes, as OpenInference and OpenLLMetry do.
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='ephemeral', check_per_trace=false) }}
 
 with entries as (
     select
@@ -12,19 +12,16 @@ with entries as (
     where role = 'llm'
 ),
 
-keys as (
+paths as materialized (
+    -- Spans share a few keys, and what a key says does not depend on the trace.
     select
-        trace_id,
-        span_key,
-        has_input,
-        has_output,
-        value,
+        key,
         regexp_extract(
             key,
             '^(?:llm\.(input|output)_messages|gen_ai\.(prompt|completion))\.(\d{1,6})\.(?:message\.)?(?:(\w+)\.(\d{1,3})\.?)?(.*)$',
             ['llm', 'gen_ai', 'message', 'list', 'item', 'leaf']
         ) as path
-    from entries
+    from (select distinct key from entries)
 ),
 
 parts as (
@@ -51,7 +48,8 @@ parts as (
         min(value) filter (path.leaf in ('id', 'tool_call.id')) as tool_call_id,
         bool_or(contains(path.leaf, 'image') or contains(path.leaf, 'audio'))
             or coalesce(regexp_matches(text, '^\[.*"type":\s*"image'), false) as is_media
-    from keys
+    from entries
+    inner join paths using (key)
     -- A span that has its messages both ways is read by the JSON.
     where path.message != '' and not if(direction = 'input', has_input, has_output)
     group by trace_id, span_key, direction, message, list, item

@@ -34,10 +34,12 @@ select
     span_key,
     if(name = 'gen_ai.choice', 'output', 'input') as direction,
     section,
-    json_array(json_object(
-        'role', replace(split_part(name, '.', 2), 'choice', 'assistant'),
-        'content', ({{ content_json('text') }})::json,
-        'tool_calls', try(tool_calls::json),
-        'tool_call_id', tool_call_id
-    ))::varchar as messages
+    -- Joined as text, since JSON functions would parse and write each message twice more.
+    concat(
+        '[{"role":"', replace(split_part(name, '.', 2), 'choice', 'assistant'),
+        '","content":', coalesce({{ content_json('text') }}, 'null'),
+        ',"tool_calls":', if(json_valid(tool_calls), tool_calls, 'null'),
+        ',"tool_call_id":', coalesce(to_json(tool_call_id)::varchar, 'null'),
+        '}]'
+    ) as messages
 from bodies

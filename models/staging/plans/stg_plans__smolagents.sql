@@ -11,6 +11,8 @@ select
     contains(span_input, 'analyzing a situation to derive facts') as is_opening
 from {{ ref('stg_replies') }}
 inner join {{ ref('stg_spans') }} using (trace_id, span_key)
-where contains(reply, '2. Plan')
-    and regexp_matches(concat(rare['stop_sequences'], request_parameters, span_input), '^\["<end_plan>|"stop\w*":\s*\[\s*"<end_plan>')
+-- In a CASE, or DuckDB would search the input of every span before the join.
+where case when contains(reply, '2. Plan') then
+    regexp_matches(concat(rare['stop_sequences'], request_parameters, span_input), '^\["<end_plan>|"stop\w*":\s*\[\s*"<end_plan>')
     and len(steps) > 0
+end

@@ -1,12 +1,14 @@
 -- One row per evaluation that a span carries, as an event or as OpenInference annotations.
 {{ config(materialized='per_trace') }}
 
-with spans as (
+with spans as not materialized (
     select trace_id, span_id, end_ns, events, annotations, links from {{ ref('stg_spans') }}
 ),
 
 events as (
-    select trace_id, span_id, unnest(events) as event from spans where len(events) > 0
+    select trace_id, span_id, unnest([event for event in events if event.name = 'gen_ai.evaluation.result']) as event
+    from spans
+    where len(events) > 0
 ),
 
 entries as (
@@ -22,7 +24,6 @@ select
     event.time_ns,
     {{ evaluation_fields('event.attributes') }}
 from events
-where event.name = 'gen_ai.evaluation.result'
 union
 select
     trace_id,

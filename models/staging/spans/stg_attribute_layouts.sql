@@ -7,11 +7,11 @@
 {%- set rare_fields = fields | selectattr('holds', '==', 'rare') | map(attribute='field') | list %}
 
 with layouts as (
-    select hash(map_keys(attributes)) as layout, any_value(map_keys(attributes)) as keys
+    select hash(keys) as layout, any_value(keys) as keys
     from (
-        select attributes from {{ source('raw', 'spans') }}
+        select map_keys(attributes) as keys from {{ source('raw', 'spans') }}
         union all
-        select attributes from {{ ref('stg_reworked_spans') }}
+        select keys from {{ ref('stg_reworked_spans') }}
     )
     group by layout
 ),

@@ -56,63 +56,57 @@ latest as (
 ),
 
 joined as (
-    select latest.* replace (
-        list_concat(latest.events, logged.events) as events,
+    select
+        latest.* exclude (attributes) replace (list_concat(latest.events, logged.events) as events),
+        map_keys(attributes) as own_keys,
         -- Sent as OTLP, MLflow's values are still the JSON that it keeps them as.
-        case when starts_with(attributes['mlflow.spanType'], '"') then map_from_entries([
-            (
-                entry.key, coalesce({{ json_text('entry.value', ['$']) }}, entry.value)
-            ) for entry in map_entries(attributes)
-        ]) else attributes end as attributes
-    )
+        case
+            when starts_with(attributes['mlflow.spanType'], '"')
+                then [coalesce({{ json_text('text', ['$']) }}, text) for text in map_values(attributes)]
+            else map_values(attributes)
+        end as own_texts
     from latest
     left join logged using (trace_id, span_id)
 ),
 
-documents as (
+containers as (
     select
         *,
-        list_concat(
-            [{% for key in containers %}{prefix: '{{ key }}.', json: attributes['{{ key }}']}{{ ', ' if not loop.last }}{% endfor %}],
-            [
-                {prefix: if(event.name = 'metadata', 'metadata.', ''), json: event.attributes}
-                for event in events if event.name in {{ attribute_events | literal }}
-            ]
-        ) as documents
+        [
+            document for document in list_concat(
+                [
+                    {%- for key in containers %}
+                    {prefix: '{{ key }}.', json: own_texts[list_position(own_keys, '{{ key }}')]}{{ ',' if not loop.last }}
+                    {%- endfor %}
+                ],
+                [
+                    {prefix: if(event.name = 'metadata', 'metadata.', ''), json: event.attributes}
+                    for event in events if event.name in {{ attribute_events | literal }}
+                ]
+            ) if json_valid(document.json)
+        ] as documents
     from joined
 ),
 
 unpacked as (
     select
-        * exclude (documents),
-        list_concat(
-            flatten([
-                [
-                    {key: document.prefix || entry.key, value: entry.value}
-                    for entry in map_entries(from_json(document.json, '"map(varchar, varchar)"'))
-                ]
-                for document in documents if json_valid(document.json)
-            ]),
-            map_entries(attributes)
-        ) as entries
-    from documents
+        * exclude (documents, own_keys, own_texts),
+        list_concat(flatten([[document.prefix || key for key in json_keys(document.json)] for document in documents]), own_keys) as all_keys,
+        list_concat(flatten([json_extract_string(document.json, '$.*') for document in documents]), own_texts) as all_texts
+    from containers
 ),
 
-keyed as (
-    select *, [entry.key for entry in entries] as keys from unpacked
+checked as (
+    select *, list_unique(all_keys) < len(all_keys) as has_repeat from unpacked
 )
 
+-- The attributes are given as two lists, since making a map takes longer than all the rest.
 select
-    * exclude (entries, keys) replace (
+    * exclude (all_keys, all_texts, has_repeat) replace (
         -- The patch that ends a LangSmith run need not repeat its name.
-        coalesce(nullif(name, ''), {{ json_text('events[1].attributes', ['$."langsmith.trace.name"']) }}, name) as name,
-        case
-            when len(entries) = cardinality(attributes) then attributes
-            when list_unique(keys) = len(keys) then map_from_entries(entries)
-            -- A key that is given twice keeps its first place and its last value, so the span's own value wins.
-            else map_from_entries([
-                (key, entries[-list_position(list_reverse(keys), key)].value) for key, place in keys if list_position(keys, key) = place
-            ])
-        end as attributes
-    )
-from keyed
+        coalesce(nullif(name, ''), {{ json_text('events[1].attributes', ['$."langsmith.trace.name"']) }}, name) as name
+    ),
+    -- The span's own values come last, and so win.
+    {{ keys_once('all_keys', 'has_repeat') }} as keys,
+    {{ last_values('all_keys', 'all_texts', 'has_repeat') }} as texts
+from checked

@@ -20,7 +20,7 @@ unit_tests:
           - {trace_id: t, span_id: b, end_ns: 1, attributes: {plain: "yes"}}
     expect:
       rows:
-        - {span_id: a, end_ns: 5, attributes: {metadata.tier: gold, metadata: '{"tier": "gold"}'}}
+        - {span_id: a, end_ns: 5, keys: [metadata.tier, metadata], texts: [gold, '{"tier": "gold"}']}
 
   - name: a_spans_own_attribute_beats_an_events_and_a_later_event_an_earlier
     model: stg_reworked_spans
@@ -36,4 +36,4 @@ unit_tests:
           - {trace_id: t, span_id: b, attributes: {}, events: [{name: gen_ai.user.message, attributes: '{"content": "Hi"}'}]}
     expect:
       rows:
-        - {span_id: a, attributes: {owner: span, try: second}}
+        - {span_id: a, keys: [owner, try], texts: [span, second]}

@@ -2,7 +2,7 @@
 {{ config(materialized='ephemeral', check_per_trace=false) }}
 {%- set context = seed_rows('run_facts') | selectattr('marks_run', '==', 'false') | map(attribute='fact') | list %}
 
-with spans as (
+with spans as not materialized (
     select trace_id, (parent_span_id is not null, start_ns, -end_ns, span_id) as position, facts, resource
     from {{ ref('stg_spans') }}
 ),

@@ -7,15 +7,20 @@
 ] | join(', ') %}
 
 with latest as (
-    select {{ columns }}, kind as span_kind, attributes
+    select {{ columns }}, kind as span_kind, attributes, map_keys(attributes) as keys, map_values(attributes) as texts
     from {{ source('raw', 'spans') }}
     anti join {{ ref('stg_reworked_spans') }} using (trace_id, span_id)
     union all
-    select {{ columns }}, kind, attributes from {{ ref('stg_reworked_spans') }}
+    select {{ columns }}, kind, null, keys, texts from {{ ref('stg_reworked_spans') }}
 ),
 
-unpacked as (
-    select *, map_keys(attributes) as keys, map_values(attributes) as texts from latest
+laid_out as (
+    -- In a step of its own, or DuckDB would work it out again for each attribute.
+    select
+        *,
+        list_concat(text_at, [place for place in maybe_text_at if not {{ is_number_or_boolean('texts[place]') }}]) as hidden_at
+    from latest
+    inner join {{ ref('stg_attribute_layouts') }} on hash(keys) = layout
 )
 
 select
@@ -33,10 +38,8 @@ select
     [{key: keys[place], value: texts[place]} for place in flattened_at] as flattened,
     [{key: keys[place], value: texts[place]} for place in annotations_at] as annotations,
     [{name: fact.name, value: texts[fact.position], priority: fact.priority} for fact in facts_at] as facts,
-    list_concat(text_at, [place for place in maybe_text_at if not {{ is_number_or_boolean('texts[place]') }}]) as hidden_at,
     -- Making a map is slow, so one with nothing to leave behind is passed on as it is.
-    case when len(hidden_at) > 0 or list_max([strlen(text) for text in texts]) > 1000 then map(keys, [
+    case when attributes is null or len(hidden_at) > 0 or list_max([strlen(text) for text in texts]) > 1000 then map(keys, [
         if(strlen(text) > 1000 or list_contains(hidden_at, place), {{ text_marker() }}, text) for text, place in texts
     ]) else attributes end as attributes
-from unpacked
-inner join {{ ref('stg_attribute_layouts') }} on hash(keys) = layout
+from laid_out

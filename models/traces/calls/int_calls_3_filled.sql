@@ -2,13 +2,13 @@
 {{ config(materialized='ephemeral') }}
 {%- set about_the_model = ['model', 'request_model', 'provider', 'server_address'] %}
 
-with reports as (
+with reports as not materialized (
     select reports.*, counted.requests, counted.has_unseen_requests
     from {{ ref('int_calls_1_reports') }} as reports
     left join {{ ref('int_calls_2_counted') }} as counted using (span_key)
 ),
 
-counted as (
+counted as not materialized (
     select * from reports where requests is not null
 ),
 

@@ -17,7 +17,10 @@ select
     holders.stage,
     holders.is_error,
     direction,
-    row_number() over (partition by holders.call_span_key, direction order by blocks.position, texts.digest)::integer as position,
+    row_number() over (
+        partition by holders.call_span_key, direction
+        order by blocks.position.section, blocks.position.message, blocks.position.part, texts.digest
+    )::integer as position,
     blocks.role,
     blocks.kind,
     coalesce(blocks.tool, named.tool) as tool,

@@ -53,7 +53,7 @@ calls as (
     left join sums using (trace_id, call_number)
     left join {{ ref('stg_call_spans') }} as own using (span_key)
     left join {{ ref('stg_call_spans') }} as holder on calls.input_span_key = holder.span_key and calls.trace_id = holder.trace_id
-    where not calls.is_error
+    where not calls.is_error and calls.trace_id in (select trace_id from sums)
     window in_stage as (partition by calls.trace_id, calls.stage, calls.agent_span_key order by calls.call_number)
 ),
 
@@ -87,3 +87,8 @@ select
         false
     ) end as is_repeat
 from judged
+-- A run with no input captured has nothing to sort.
+union all by name
+select trace_id, span_key, 'not captured' as unmeasured_reason
+from {{ ref('int_trace_calls') }}
+where not is_error and trace_id not in (select trace_id from sums)

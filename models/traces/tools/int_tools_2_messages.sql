@@ -5,7 +5,7 @@ with calls as (
     select * from {{ ref('int_trace_calls') }}
 ),
 
-blocks as (
+blocks as not materialized (
     select * from {{ ref('stg_message_blocks') }}
 ),
 

@@ -12,11 +12,11 @@ spans as (
         spans.trace_id,
         spans.start_ns,
         if(spans.role in ('llm', 'tool'), spans.end_ns, least(spans.end_ns, judged.start_ns)) as end_ns,
-        spans.parent_span_id
+        spans.parent_span_key
     from {{ ref('stg_spans') }} as spans
-    inner join {{ ref('int_span_tree') }} as tree using (span_key)
+    anti join (from {{ ref('int_span_tree') }} where is_judge) using (span_key)
     left join judged on spans.trace_id = judged.trace_id
-    where spans.start_ns <= spans.end_ns and not tree.is_judge
+    where spans.start_ns <= spans.end_ns
         -- Nor does what follows it, such as saving its score.
         and coalesce(spans.start_ns <= judged.start_ns or spans.role in ('llm', 'tool'), judged.start_ns is null)
 ),
@@ -26,7 +26,7 @@ anchors as (
     select
         trace_id,
         coalesce(
-            min(end_ns) filter (parent_span_id is null and end_ns > {{ reach_ns }}),
+            min(end_ns) filter (parent_span_key is null and end_ns > {{ reach_ns }}),
             min(end_ns) filter (end_ns > {{ reach_ns }}),
             min(end_ns)
         ) as anchor_ns

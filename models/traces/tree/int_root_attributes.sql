@@ -3,8 +3,8 @@
 {{ config(materialized='ephemeral', check_per_trace=false) }}
 {%- set text_fields = seed_rows('span_fields') | selectattr('holds', 'in', ['text', 'many']) | map(attribute='field') | list %}
 
-{%- macro short(attributes) -%}
-    map_from_entries([entry for entry in map_entries({{ attributes }}) if strlen(entry.value) <= 256 and entry.value != {{ text_marker() }}])
+{%- macro short(entries) -%}
+    [entry for entry in {{ entries }} if strlen(entry.value) <= 256 and entry.value != {{ text_marker() }}]
 {%- endmacro %}
 
 with tops as (
@@ -29,7 +29,7 @@ resource_entries as (
 ),
 
 resources as (
-    select resource, {{ short('map_from_entries(list((key, value) order by key))') }} as attributes
+    select resource, {{ short('list({key: key, value: value} order by key)') }} as entries
     from resource_entries
     where case
         when key in (select key from {{ ref('stg_aliases') }} where field in {{ text_fields | literal }}) then false
@@ -37,10 +37,19 @@ resources as (
         else not {{ may_hold_text(metadata_key('key')) }} or {{ is_number_or_boolean('value') }}
     end
     group by resource
+),
+
+gathered as (
+    select trace_id, list_concat(of_span.entries, of_trace.entries, {{ short('map_entries(tops.attributes)') }}) as entries
+    from tops
+    left join trace_rows using (trace_id)
+    left join resources as of_span on tops.resource = of_span.resource
+    left join resources as of_trace on trace_rows.resource = of_trace.resource
+),
+
+listed as (
+    select trace_id, [entry.key for entry in entries] as keys, [entry.value for entry in entries] as texts from gathered
 )
 
-select trace_id, map_concat(of_span.attributes, of_trace.attributes, {{ short('tops.attributes') }}) as attributes
-from tops
-left join trace_rows using (trace_id)
-left join resources as of_span on tops.resource = of_span.resource
-left join resources as of_trace on trace_rows.resource = of_trace.resource
+select trace_id, map({{ keys_once('keys', 'has_repeat') }}, {{ last_values('keys', 'texts', 'has_repeat') }}) as attributes
+from (select *, list_unique(keys) < len(keys) as has_repeat from listed)

@@ -1,7 +1,7 @@
 -- One row per span, with its place among its parent and its children.
 {{ config(materialized='ephemeral') }}
 
-with spans as (
+with spans as not materialized (
     select
         trace_id,
         span_id,

@@ -16,6 +16,9 @@ select
     spans.trace_id,
     span_key,
     links.parent_span_key,
+    links.is_root,
+    links.is_orphan,
+    links.root_name,
 
     -- What names a stage.
     stage as named_stage,
@@ -32,9 +35,9 @@ select
     case when is_tool then '' else coalesce(response_model, model_name, request_model) end as named_model,
     case when role in ('agent', 'handoff') then span_key end as agent_span_key,
     case when is_server then true when tool is not null then false end as has_server_since_tool,
-    case when role in ('agent', 'llm') then 0 when tool is not null then span_key end as tool_span_key,
-    case when is_reporter then span_key when is_tool or role in ('agent', 'embedding') then 0 end as reporter_span_key,
-    case when is_tool or role = 'agent' then 0 when role = 'llm' then span_key end as model_span_key,
+    case when role in ('agent', 'llm') then 0::ubigint when tool is not null then span_key end as tool_span_key,
+    case when is_reporter then span_key when is_tool or role in ('agent', 'embedding') then 0::ubigint end as reporter_span_key,
+    case when is_tool or role = 'agent' then 0::ubigint when role = 'llm' then span_key end as model_span_key,
 
     -- The nearest span with usage, and what lies between it and the spans below.
     case when has_usage then span_key end as usage_span_key,
