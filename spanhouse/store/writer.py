@@ -13,7 +13,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from spanhouse.db.connections import Connection, Limits, open_connection
+from spanhouse.db.connections import Connection, Limits, open_connection, run
 from spanhouse.errors import WarehouseError
 from spanhouse.settings import Settings
 from spanhouse.store.files import DATA_FOLDER, share, sync
@@ -64,6 +64,8 @@ def open_writer(settings: Settings, limits: Limits, wait_seconds: float = 0) -> 
         share(store, store / SCRATCH_FOLDER)
         try:
             with open_connection(replace(limits, spill_folder=store / SCRATCH_FOLDER)) as connection:
+                # A store's files never change, and each is read by many models.
+                run(connection, "set global parquet_metadata_cache = true")
                 grace_seconds = settings.grace_hours * 3600
                 yield Writer(store, read_manifest(store), connection, limits, grace_seconds, datetime.now(UTC))
         finally:
