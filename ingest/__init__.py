@@ -9,6 +9,7 @@ from .errors import UNRECOGNISED, NotAnExport, Reject, UnreadableFile
 from .ids import typed_trace_id_starts, typed_trace_ids
 
 if TYPE_CHECKING:
+    from .containers.helpers import Helpers
     from .registry import FORMATS, read_export, read_small_exports, reader_versions
     from .schema import EVENTS, LABELS, SPANS, Batch, Member, SharedBatch
 
@@ -20,6 +21,7 @@ __all__ = [
     "UNRECOGNISED",
     "Batch",
     "Bookmark",
+    "Helpers",
     "Member",
     "NotAnExport",
     "Reject",
@@ -39,5 +41,6 @@ def __getattr__(name: str) -> Any:
     """Import the readers and Arrow on first use, so that a command that reads no file does not wait for them."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = ".schema" if name in ("EVENTS", "LABELS", "SPANS", "Batch", "Member", "SharedBatch") else ".registry"
-    return getattr(import_module(module, __name__), name)
+    modules = dict.fromkeys(("EVENTS", "LABELS", "SPANS", "Batch", "Member", "SharedBatch"), ".schema")
+    modules["Helpers"] = ".containers.helpers"
+    return getattr(import_module(modules.get(name, ".registry"), __name__), name)

@@ -11,7 +11,7 @@ from .schema import EVENTS, LABELS, SPANS, Batch, no_rows
 
 def take_batches(rows: Rows) -> Iterator[Batch]:
     """Hand over all that `rows` holds, and empty it."""
-    spans = pa.concat_tables(_table(part, SPANS) if isinstance(part, list) else part for part in rows.span_parts)
+    spans = span_table(rows)
     events, labels, rejects = _table(rows.events, EVENTS), _table(rows.labels, LABELS), rows.rejects
     # One large document can hold several batches' worth of spans.
     step = len(spans) // max(1, round(rows.input_bytes / limits.BATCH_BYTES)) + 1
@@ -22,6 +22,10 @@ def take_batches(rows: Rows) -> Iterator[Batch]:
         spans = spans.slice(step)
     seen = frozenset(rows.readers), frozenset(rows.label_columns), frozenset(rows.nested_columns)
     yield Batch(format_name, spans, events, labels, rejects, rows.is_cut_off, *seen, rows.final_bookmark)
+
+
+def span_table(rows: Rows) -> pa.Table:
+    return pa.concat_tables(_table(part, SPANS) if isinstance(part, list) else part for part in rows.span_parts)
 
 
 def _table(rows: list[Row], schema: pa.Schema) -> pa.Table:

@@ -9,6 +9,7 @@ from .errors import BadRecord
 from .values import text
 
 _HEX = re.compile(r"(0x|tr-)?([0-9a-f]+)")
+_AS_STORED = re.compile(r"0*[1-9a-f][0-9a-f]*")
 _INTEGER = re.compile(r"-?[0-9]{1,40}")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _BASE64_ID = re.compile(r"[\w+/-]{22}==|[\w+/-]{11}=", re.ASCII)
@@ -61,8 +62,10 @@ def typed_trace_id_starts(typed: str) -> list[str]:
 
 
 def _normal_id(value: Any, digits: int) -> str | None:
-    if value is None:
+    if value is None or value == "":
         return None
+    if isinstance(value, str) and len(value) == digits and _AS_STORED.fullmatch(value):
+        return value
     if isinstance(value, bytes):
         is_raw = len(value) == digits // 2
         spelled = value.hex() if is_raw else _id_from_text(_decoded(value), digits)

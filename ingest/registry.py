@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from .bookmarks import Bookmark
+    from .containers.helpers import Helpers
     from .schema import Batch, Member, SharedBatch
 
 # The first match wins, so the particular come before the general.
@@ -56,7 +57,10 @@ def reader_versions() -> dict[str, int]:
 
 
 def read_export(
-    open_file: Callable[[], pa.NativeFile], threads: int = 1, bookmark: Bookmark | None = None
+    open_file: Callable[[], pa.NativeFile],
+    threads: int = 1,
+    bookmark: Bookmark | None = None,
+    helpers: Helpers | None = None,
 ) -> Iterator[Batch | Member]:
     """Read one file in bounded parts, or an archive member by member. Its content decides the format.
 
@@ -67,7 +71,7 @@ def read_export(
     from .containers.reading import read_file
 
     with open_file() as file:
-        yield from read_file(file, FORMATS, threads, bookmark)
+        yield from read_file(file, FORMATS, threads, bookmark, helpers)
 
 
 def read_small_exports(files: Mapping[int, bytes]) -> Iterator[SharedBatch]:

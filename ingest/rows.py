@@ -77,7 +77,7 @@ class Rows:
         # Only a reader that can begin between any two records moves it.
         self.bookmark = Bookmark()
         self.final_bookmark: Bookmark | None = None
-        self._is_program_output = False
+        self.is_program_output = False
         self._label_count = 0
         self._resource: Record = {}
         self._resource_text: str | None = None
@@ -99,17 +99,17 @@ class Rows:
 
     def keep_bookmark(self) -> None:
         """Unless what a later record means depends on the earlier ones."""
-        if self.format in self.readers and self.bookmark.byte and not (self._is_program_output or self.label_columns):
+        if self.format in self.readers and self.bookmark.byte and not (self.is_program_output or self.label_columns):
             self.final_bookmark = replace(self.bookmark, format=self.format)
 
     def note_unrecognised(self) -> None:
-        if not self._is_program_output:
+        if not self.is_program_output:
             self.readers.add(UNRECOGNISED)
 
     def recognise_program_output(self, format_name: str) -> None:
         """The records lie among whatever else a program printed, which is neither a label nor a reject."""
-        if not self._is_program_output:
-            self.format, self.labels, self._is_program_output = format_name, [], True
+        if not self.is_program_output:
+            self.format, self.labels, self.is_program_output = format_name, [], True
             self.readers = {format_name}
 
     def add_span(self, span: Span) -> None:
@@ -161,7 +161,7 @@ class Rows:
 
     def stray(self, position: str, reason: str, content: Any) -> None:
         """Something that is no record at all: a reject, except in a program's output, where it is expected."""
-        if not self._is_program_output:
+        if not self.is_program_output:
             self._set_aside(self._strays, position, reason, content)
 
     def _set_aside(self, rejects: list[Reject], position: str, reason: str, content: Any) -> None:
@@ -186,7 +186,7 @@ class Rows:
 
     @property
     def rejects(self) -> list[Reject]:
-        return self._rejects if self._is_program_output else self._rejects + self._strays
+        return self._rejects if self.is_program_output else self._rejects + self._strays
 
     @property
     def has_broken_records(self) -> bool:
@@ -203,7 +203,7 @@ def _span_row(span: Span, resource_and_scope: list[str | None]) -> Row:
         raise BadRecord(f"the span has no {'span' if trace_id else 'trace'} id")
     if span.start_ns is None:
         raise BadRecord("the span has no start time")
-    attributes = {text(key): values.typed_text(value) for key, value in span.attributes.items()}
+    attributes, types = values.typed_texts(span.attributes)
     return (
         trace_id,
         span_id,
@@ -214,8 +214,8 @@ def _span_row(span: Span, resource_and_scope: list[str | None]) -> Row:
         values.integer(span.end_ns, "the end time") or span.start_ns,
         values.status_code(span.status_code),
         text(span.status_message) or None,
-        [(key, value) for key, (_, value) in attributes.items()],
-        "".join([letter for letter, _ in attributes.values()]),
+        attributes,
+        types,
         *resource_and_scope,
         [(event.time_ns or 0, text(event.name), json_object(event.attributes)) for event in span.events],
         values.json_text([_link_object(link) for link in span.links]) if span.links else None,

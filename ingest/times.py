@@ -10,6 +10,7 @@ from .values import INT64
 
 SECOND, MILLISECOND, MICROSECOND, NANOSECOND = 10**9, 10**6, 10**3, 1
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EPOCH_WITHOUT_ZONE, _ONE_MICROSECOND = EPOCH.replace(tzinfo=None), timedelta(microseconds=1)
 
 NUMBER = re.compile(r"[+-]?\d{1,40}(\.\d{0,40})?([eE][+-]?\d{1,2})?", re.ASCII)
 _DAY_NUMBER = re.compile(r"[2-7]\d{4}([.,]\d+)?", re.ASCII)
@@ -54,7 +55,7 @@ def _number(value: Any) -> int | Decimal:
         return value
     if not NUMBER.fullmatch(spelled := str(value).strip()):
         raise BadRecord("a time is not a number")
-    return Decimal(spelled)
+    return int(spelled) if spelled.isdigit() else Decimal(spelled)
 
 
 def _iso_ns(value: str) -> int:
@@ -67,7 +68,7 @@ def _iso_ns(value: str) -> int:
 
 
 def _datetime_ns(moment: datetime) -> int:
-    return (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) // timedelta(microseconds=1) * MICROSECOND
+    return (moment - (EPOCH if moment.tzinfo else _EPOCH_WITHOUT_ZONE)) // _ONE_MICROSECOND * MICROSECOND
 
 
 def _in_range(nanoseconds: int) -> int:

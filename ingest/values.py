@@ -6,6 +6,8 @@ import math
 import re
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from . import limits
@@ -21,7 +23,8 @@ STATUS_ERROR = 2
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,40}(\.\d{0,40})?([eE]\+?\d{1,2})?", re.ASCII)
 _ENUM_PREFIX = re.compile(r"^(span_?kind|status_?code)[._]")
-_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+_HOLDERS = {dict, list, tuple}
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False, separators=(",", ":"))
 
 
 def first(record: Mapping[str, Any], *keys: str) -> Any:
@@ -34,10 +37,15 @@ def first(record: Mapping[str, Any], *keys: str) -> Any:
 
 
 def text(value: Any) -> str:
-    if isinstance(value, str):
-        # A prompt cut through an emoji leaves half a surrogate pair, which UTF-8 cannot hold.
-        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
-    return "" if value is None else typed_text(value)[1]
+    if not isinstance(value, str):
+        return "" if value is None else typed_text(value)[1]
+    if not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError:
+            # A prompt cut through an emoji leaves half a surrogate pair, which UTF-8 cannot hold.
+            return _SURROGATE.sub("\ufffd", value)
+    return value
 
 
 def integer(value: Any, what: str) -> int:
@@ -62,6 +70,7 @@ def status_code(value: Any) -> int:
     return _enum(value, STATUS_CODES, "the status code")
 
 
+@lru_cache(maxsize=256)
 def enum_name(value: str) -> str:
     """`SPAN_KIND_CLIENT`, `SpanKind.CLIENT` and `Client` are all `client`."""
     return _ENUM_PREFIX.sub("", value.strip().lower())
@@ -77,6 +86,15 @@ def _enum(value: Any, numbers: dict[str, int], what: str) -> int:
     if not 0 <= number <= 127:
         raise BadRecord(f"{what} is not one of OpenTelemetry's")
     return number
+
+
+def typed_texts(attributes: Record) -> tuple[list[tuple[str, str]], str]:
+    """Each key with its value's text, and their type letters. Plain ASCII, as most of it is, needs no call."""
+    texts, letters = {}, {}
+    for key, value in attributes.items():
+        name = key if type(key) is str and key.isascii() else text(key)
+        letters[name], texts[name] = ("s", value) if type(value) is str and value.isascii() else typed_text(value)
+    return list(texts.items()), "".join(letters.values())
 
 
 def typed_text(value: Any) -> tuple[str, str]:
@@ -100,22 +118,37 @@ def typed_text(value: Any) -> tuple[str, str]:
 
 def json_text(value: Any) -> str:
     """Compact, strictly valid JSON."""
-    return text(_ENCODER.encode(_jsonable(value, 0)))
+    try:
+        spelled = _ENCODER.encode(value)
+    except (TypeError, ValueError):
+        spelled = _ENCODER.encode(_jsonable(value))
+    if len(spelled) > 2 * limits.MAX_NESTING:
+        _check_nesting(value)
+    return text(spelled)
 
 
 def json_object(attributes: Mapping[str, Any] | None) -> str | None:
     return json_text(attributes) if attributes else None
 
 
-def _jsonable(value: Any, depth: int) -> Any:
+def _check_nesting(value: Any) -> None:
+    level = [value]
+    for _ in range(limits.MAX_NESTING + 1):
+        holders = [item.values() if type(item) is dict else item for item in level if type(item) in _HOLDERS]
+        if not (level := list(chain.from_iterable(holders))):
+            return
+    if any(type(item) in _HOLDERS for item in level):
+        raise RecursionError
+
+
+def _jsonable(value: Any) -> Any:
+    """With what JSON cannot hold, such as NaN and bytes, as text."""
     if value is None or isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
         return value
-    if depth > limits.MAX_NESTING:
-        raise RecursionError
     if isinstance(value, dict):
-        return {text(key): _jsonable(item, depth + 1) for key, item in value.items()}
+        return {text(key): _jsonable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_jsonable(item, depth + 1) for item in value]
+        return [_jsonable(item) for item in value]
     return float(value) if isinstance(value, Decimal) else typed_text(value)[1]
 
 

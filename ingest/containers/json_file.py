@@ -4,12 +4,14 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 
 from .. import limits
 from ..errors import NotAnExport
 from ..rows import Rows
 from .compression import Content, record_too_large
+from .helpers import Helpers, read_parts
 from .records import Records
 
 # A line that opens an object starts a record, unless the line before is waiting for a value.
@@ -27,7 +29,17 @@ _MAX_ERRORS_PER_SEGMENT = 100
 _DECODER = json.JSONDecoder()
 
 
-def read(content: Content, encoding: str, records: Records) -> Iterator[None]:
+@dataclass(frozen=True)
+class _Piece:
+    """A run of whole records."""
+
+    data: bytes
+    first_line: int
+    lines: int
+    is_last: bool
+
+
+def read(content: Content, encoding: str, records: Records, helpers: Helpers | None) -> Iterator[None]:
     """Read the records, pausing wherever a batch may end."""
     head, rows = content.head, records.rows
     read_bytes: Callable[[int], bytes] = content.read
@@ -40,23 +52,30 @@ def read(content: Content, encoding: str, records: Records) -> Iterator[None]:
 
     if not (_OPENS_A_LINE.search(head) and re.search(_telltale(records).encode(), head)):
         raise NotAnExport
-    line = rows.bookmark.line
-    for piece, is_last in _pieces(read_bytes):
-        if piece is None or _has_too_many_parts(piece):
-            raise record_too_large(f"line {line}")
-        if not _read_at_once(piece, records):
-            _read_text(piece, records, partial(_line_name, line), is_last)
+    for piece in read_parts(_numbered(_pieces(read_bytes), rows.bookmark.line), _read_piece, records, helpers):
         if rows.format is None:
             # A file whose only record is broken is still an export, and should not be passed over as unrelated.
             if not (rows.has_broken_records and head.lstrip().startswith((b"{", b"["))):
                 raise NotAnExport
             rows.format = "JSON"
             rows.note_unrecognised()
-        whole = _finished_part(piece, rows) if is_last else piece
-        line += (lines := whole.count(b"\n"))
         if encoding == "utf-8":
-            rows.bookmark.move_past(whole, lines)
+            whole = _finished_part(piece.data, rows) if piece.is_last else piece.data
+            rows.bookmark.move_past(whole, piece.lines - piece.data.count(b"\n", len(whole)))
         yield
+
+
+def _numbered(pieces: Iterator[tuple[bytes | None, bool]], line: int) -> Iterator[_Piece]:
+    for data, is_last in pieces:
+        if data is None or _has_too_many_parts(data):
+            raise record_too_large(f"line {line}")
+        yield (piece := _Piece(data, line, data.count(b"\n"), is_last))
+        line += piece.lines
+
+
+def _read_piece(piece: _Piece, records: Records) -> None:
+    if not _read_at_once(piece.data, records):
+        _read_text(piece.data, records, partial(_line_name, piece.first_line), piece.is_last)
 
 
 def _has_too_many_parts(piece: bytes) -> bool:

@@ -10,23 +10,41 @@ import pyarrow.parquet as pq
 from .. import limits
 from ..errors import NotAnExport, UnreadableFile
 from .compression import check_expansion, record_too_large
+from .helpers import Helpers, read_parts
 from .records import Records
 
 # Kept low because a row may be far larger than the footer says: a repeated prompt is stored only once.
 _MAX_ROWS_AT_ONCE = 128
 
+# Batches, each with the number of its first row.
+_Part = list[tuple[int, pa.RecordBatch]]
 
-def read(file: pa.NativeFile, threads: int, records: Records) -> Iterator[None]:
+
+def read(file: pa.NativeFile, threads: int, records: Records, helpers: Helpers | None) -> Iterator[None]:
     """Read the records, pausing wherever a batch may end."""
-    number = unpacked_bytes = 0
+    for _ in read_parts(_parts(file, threads, records), _read_part, records, helpers):
+        yield
+
+
+def _parts(file: pa.NativeFile, threads: int, records: Records) -> Iterator[_Part]:
+    part: _Part = []
+    number, unpacked_bytes, part_bytes = 1, 0, 0
     for batch in _batches(file, threads, records):
         unpacked_bytes += batch.nbytes
         check_expansion(unpacked_bytes, file.size())
+        part.append((number, batch))
+        number, part_bytes = number + batch.num_rows, part_bytes + batch.nbytes
+        if part_bytes >= limits.PIECE_BYTES // 4:
+            yield part
+            part, part_bytes = [], 0
+    yield part
+
+
+def _read_part(part: _Part, records: Records) -> None:
+    for first, batch in part:
         records.rows.input_bytes += batch.nbytes
-        for cells in zip(*map(_cells, batch.schema.names, batch.columns), strict=True):
-            number += 1
+        for number, cells in enumerate(zip(*map(_cells, batch.schema.names, batch.columns), strict=True), first):
             records.read(dict(zip(batch.schema.names, cells, strict=True)), f"row {number}")
-        yield
 
 
 def _batches(file: pa.NativeFile, threads: int, records: Records) -> Iterator[pa.RecordBatch]:

@@ -17,6 +17,7 @@ from ..schema import Batch, Member
 from . import archives, csv_file, json_file, zip_file
 from .compression import Content, check_expansion, unpack
 from .declarations import FileFormat, Format, ZipFormat
+from .helpers import Helpers
 from .records import Records
 
 _PARQUET_MAGIC = b"PAR1"
@@ -36,17 +37,23 @@ _Steps = Iterator[Member | None]
 
 
 def read_file(
-    file: pa.NativeFile, formats: Sequence[Format], threads: int, bookmark: Bookmark | None = None
+    file: pa.NativeFile,
+    formats: Sequence[Format],
+    threads: int,
+    bookmark: Bookmark | None = None,
+    helpers: Helpers | None = None,
 ) -> Iterator[Batch | Member]:
-    reading = _Reading(formats, threads)
+    reading = _Reading(formats, threads, helpers)
     return reading.in_batches(reading.of_file(file, bookmark))
 
 
 class _Reading:
     """Of one file, or of one member of an archive."""
 
-    def __init__(self, formats: Sequence[Format], threads: int, is_member: bool = False) -> None:
-        self.formats, self.threads, self.is_member = formats, threads, is_member
+    def __init__(
+        self, formats: Sequence[Format], threads: int, helpers: Helpers | None, is_member: bool = False
+    ) -> None:
+        self.formats, self.threads, self.helpers, self.is_member = formats, threads, helpers, is_member
         self.rows = Rows()
         self.records = Records(formats, self.rows)
         self.unpacked_bytes = 0
@@ -113,13 +120,13 @@ class _Reading:
         encoding = json.detect_encoding(content.head.lstrip(b"\0"))
         if header := csv_file.find_header(content.head, encoding, self.records):
             return csv_file.read(content, encoding, header, self.records)
-        return json_file.read(content, encoding, self.records)
+        return json_file.read(content, encoding, self.records, self.helpers)
 
     def _of_seekable(self, file: pa.NativeFile) -> _Steps:
         if file.read_at(len(_PARQUET_MAGIC), 0) == _PARQUET_MAGIC:
             from . import parquet_file
 
-            return parquet_file.read(file, self.threads, self.records)
+            return parquet_file.read(file, self.threads, self.records, self.helpers)
         zipped = zip_file.Zip(file, file.size())
         for format in self.formats:
             if isinstance(format, ZipFormat) and format.matches(zipped.names):
@@ -139,7 +146,7 @@ class _Reading:
             if number > limits.MAX_ARCHIVE_MEMBERS:
                 raise UnreadableFile(f"it holds more than {limits.MAX_ARCHIVE_MEMBERS:,} files. Unpack it first.")
             if not entry.is_hidden:
-                inner = _Reading(self.formats, self.threads, is_member=True)
+                inner = _Reading(self.formats, self.threads, self.helpers, is_member=True)
                 yield Member(entry.name, entry.size, entry.modified_ns, inner.in_batches(inner.of_member(entry.read)))
                 # Members may be compressed themselves, and one limit holds for them all.
                 self.unpacked_bytes += inner.unpacked_bytes

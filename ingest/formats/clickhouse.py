@@ -46,8 +46,13 @@ def _nested_rows(record: Record, table: str, *fields: str) -> list[list[Any]]:
     """A Nested column is dumped as parallel arrays, or as one array of objects."""
     if table in record:
         return [[item.get(field) for field in fields] for item in nested_objects(record[table])]
-    columns = [nested_list(first(record, f"{table}.{field}", table + field, f"{table}_{field}")) for field in fields]
-    count = len(columns[0])
+
+    def array(field: str) -> list[Any]:
+        return nested_list(first(record, f"{table}.{field}", table + field, f"{table}_{field}"))
+
+    if not (count := len(array(fields[0]))):
+        return []
+    columns = list(map(array, fields))
     if any(0 < len(column) < count for column in columns):
         raise BadRecord(f"the arrays of {table} differ in length")
     return [[column[index] if column else None for column in columns] for index in range(count)]
@@ -57,7 +62,10 @@ def _attributes(cell: Any, prefix: str = "") -> Record:
     """The schema with JSON columns nests keys at their dots."""
     attributes: Record = {}
     for key, value in nested_object(cell).items():
-        attributes |= _attributes(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+        if isinstance(value, dict):
+            attributes |= _attributes(value, f"{prefix}{key}.")
+        else:
+            attributes[prefix + key] = value
     return attributes
 
 

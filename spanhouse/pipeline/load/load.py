@@ -12,6 +12,7 @@ from spanhouse.pipeline.load.inputs import STANDARD_INPUT, InputFile, check_path
 from spanhouse.pipeline.load.stored_credentials import mask_stored_credentials
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.pipeline.workers.pool import Workers
+from spanhouse.pipeline.workers.processes import processes_on_demand
 from spanhouse.progress import Progress, ignore_progress
 from spanhouse.settings import Settings
 from spanhouse.store.files import drop_rows
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 # Small files share a task, and so a raw file.
 TASK_BYTES = 32_000_000
 TASK_FILES = 500
+# Less than this is read about as soon as processes could start.
+WORTH_PROCESSES_BYTES = 32_000_000
 NOT_AN_EXPORT = "it is not an export or a label file"
 
 
@@ -138,19 +141,21 @@ def _parse(
     manifest, erasures = writer.manifest, writer.manifest.ingested["erasures"]
     groups = _grouped(files, manifest.last_load_id + 1, workers.count)
     rules = settings.drop, settings.mask, settings.keep, settings.scores
-    jobs = [ParseJob(writer.store, group, writer.clock, erasures, *rules) for group in groups]
     results: list[FileResult] = []
     raw: dict[str, list[RawFile]] = {table: [] for table in SCHEMAS}
     total, done = sum(file.bytes for file in files), 0
     progress("Reading", done, total)
-    for parsed in workers.map(parse_files, jobs, len(jobs)):
-        for result in parsed.files:
-            _check_named(result)
-            done += result.file.bytes
-        results += parsed.files
-        for table, written in parsed.raw.items():
-            raw[table] += written
-        progress("Reading", done, total)
+    with processes_on_demand(workers.count) as processes:
+        helpers = processes if workers.is_local and workers.count > 1 and total >= WORTH_PROCESSES_BYTES else None
+        jobs = [ParseJob(writer.store, group, writer.clock, erasures, *rules, helpers) for group in groups]
+        for parsed in workers.map(parse_files, jobs, len(jobs)):
+            for result in parsed.files:
+                _check_named(result)
+                done += result.file.bytes
+            results += parsed.files
+            for table, written in parsed.raw.items():
+                raw[table] += written
+            progress("Reading", done, total)
     return _in_order(results, manifest.last_load_id), raw
 
 

@@ -4,6 +4,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,6 +17,7 @@ import pyarrow as pa
 from spanhouse.db.connections import Limits
 from spanhouse.ingest import (
     Batch,
+    Helpers,
     Member,
     NotAnExport,
     Reject,
@@ -48,6 +50,7 @@ class ParseJob:
     mask: tuple[str, ...]
     keep: tuple[str, ...]
     scores: Scores
+    processes: Callable[[], Executor] | None = None
 
 
 @dataclass
@@ -113,7 +116,9 @@ class _Parser:
     def _read_file(self, result: FileResult, open_file: Callable[[], pa.NativeFile], writers: _Writers) -> None:
         file = result.file
         result.readers.update(file.earlier_readers)
-        self._read(result, read_export(open_file, self.limits.threads or 1, file.bookmark), writers)
+        threads = self.limits.threads or 1
+        helpers = Helpers(self.job.processes, threads) if self.job.processes else None
+        self._read(result, read_export(open_file, threads, file.bookmark, helpers), writers)
         if file.bytes < SMALL_FILE_BYTES or file.name == STANDARD_INPUT:
             result.bookmark = None
         if result.label_count:

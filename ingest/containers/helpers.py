@@ -1,0 +1,82 @@
+"""Has other processes read the parts of a large file, since Python reads records on one core however many threads ask.
+
+A helper takes only a part that holds nothing but sound records of the format that the file began with. Any other part
+is read here, in its turn, so the rows and the rejects are those of a reading with no helpers.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from dataclasses import dataclass
+from typing import TypeVar
+
+import pyarrow as pa
+
+from ..batches import span_table
+from ..rows import Row, Rows
+from .declarations import RecordFormat
+from .records import Records
+
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True)
+class Helpers:
+    # Called only when there is work for them, since processes are slow to start.
+    processes: Callable[[], Executor]
+    parts_at_once: int
+
+
+@dataclass
+class _PartRead:
+    spans: pa.Table
+    events: list[Row]
+    input_bytes: int
+
+
+def read_parts(
+    parts: Iterable[Part], read: Callable[[Part, Records], None], records: Records, helpers: Helpers | None
+) -> Iterator[Part]:
+    """Give back each part, in order, once its rows have been added."""
+    waiting: deque[tuple[Part, Future[_PartRead | None] | None]] = deque()
+
+    def finish_oldest() -> Part:
+        part, future = waiting.popleft()
+        if future and not future.exception() and (done := future.result()):
+            records.rows.add_span_table(done.spans)
+            records.rows.events += done.events
+            records.rows.input_bytes += done.input_bytes
+        else:
+            read(part, records)
+        return part
+
+    for part in parts:
+        waiting.append((part, _handed_out(part, read, records, helpers) if helpers else None))
+        while waiting and (waiting[0][1] is None or (helpers and len(waiting) > helpers.parts_at_once)):
+            yield finish_oldest()
+    while waiting:
+        yield finish_oldest()
+
+
+def _handed_out(
+    part: Part, read: Callable[[Part, Records], None], records: Records, helpers: Helpers
+) -> Future[_PartRead | None] | None:
+    format = next((format for format in records.formats if records.rows.readers == {format.name}), None)
+    if format is None or format.is_hand_made or format.read_json_at_once or records.rows.is_program_output:
+        return None
+    try:
+        return helpers.processes().submit(_read_apart, part, read, records.formats, format.name)
+    except (BrokenExecutor, OSError):
+        # One was killed, or the system allows none.
+        return None
+
+
+def _read_apart(
+    part: Part, read: Callable[[Part, Records], None], formats: Sequence[RecordFormat], format_name: str
+) -> _PartRead | None:
+    rows = Rows()
+    rows.recognise(format_name)
+    read(part, Records(formats, rows))
+    if rows.readers != {format_name} or rows.rejects or rows.is_cut_off or rows.is_program_output:
+        return None
+    return _PartRead(span_table(rows), rows.events, rows.input_bytes)
