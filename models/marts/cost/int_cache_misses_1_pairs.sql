@@ -34,10 +34,12 @@ cold as (
     select * from calls where cache_read_tokens < input_tokens / 2
 ),
 
+long_lived as (
+    select chain, min(end_ns) as kept_an_hour_from_ns from calls where cache_write_1h_tokens > 0 group by chain
+),
+
 earlier as (
-    select
-        *,
-        coalesce(max(cache_write_1h_tokens) over (partition by chain order by end_ns) > 0, false) as is_kept_an_hour
+    select *
     from calls
     where chain in (select chain from cold)
     qualify row_number() over (partition by chain, end_ns order by start_ns desc, trace_id, call_number desc) = 1
@@ -55,7 +57,8 @@ select
         and cold.duplicated_share * cold.input_tokens < least(cold.input_tokens, earlier.input_tokens) / 2 as is_mostly_new,
     cold.model != earlier.model as is_other_model,
     (cold.start_ns - earlier.end_ns) / 1e9 as idle_seconds,
-    idle_seconds > greatest({{ var('cache_seconds') }}, if(is_kept_an_hour, 3600, 0)) as has_expired
+    idle_seconds > greatest({{ var('cache_seconds') }}, if(earlier.end_ns >= kept_an_hour_from_ns, 3600, 0)) as has_expired
 from cold
 asof inner join earlier on cold.chain = earlier.chain and cold.start_ns >= earlier.end_ns
+left join long_lived on cold.chain = long_lived.chain
 where cold.cache_read_tokens < earlier.input_tokens / 2

@@ -7,7 +7,7 @@ with entries as (
         span_key,
         input_messages is not null as has_input,
         output_messages is not null as has_output,
-        unnest(flattened, recursive := true)
+        unnest(flattened) as entry
     from {{ ref('stg_spans') }}
     where role = 'llm'
 ),
@@ -21,7 +21,7 @@ paths as materialized (
             '^(?:llm\.(input|output)_messages|gen_ai\.(prompt|completion))\.(\d{1,6})\.(?:message\.)?(?:(\w+)\.(\d{1,3})\.?)?(.*)$',
             ['llm', 'gen_ai', 'message', 'list', 'item', 'leaf']
         ) as path
-    from (select distinct key from entries)
+    from (select distinct entry.key from entries)
 ),
 
 parts as (
@@ -48,7 +48,7 @@ parts as (
         min(value) filter (path.leaf in ('id', 'tool_call.id')) as tool_call_id,
         bool_or(contains(path.leaf, 'image') or contains(path.leaf, 'audio'))
             or coalesce(regexp_matches(text, '^\[.*"type":\s*"image'), false) as is_media
-    from entries
+    from (select * exclude (entry), entry.key, entry.value from entries)
     inner join paths using (key)
     -- A span that has its messages both ways is read by the JSON.
     where path.message != '' and not if(direction = 'input', has_input, has_output)
