@@ -5,10 +5,13 @@ import io
 import json
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from threading import Lock
 from typing import Any
 
-from spanhouse.db.connections import Connection, open_connection, records, run
+from spanhouse.db.connections import Connection, Limits, open_connection, records, resolve_limits, run
 from spanhouse.db.quoting import quote, quote_name
+from spanhouse.db.sessions import MAX_SESSIONS, side_by_side
 from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.pipeline.checks.results import TestResult
 from spanhouse.project.execution import blaming, compute
@@ -18,6 +21,11 @@ from spanhouse.project.nodes import UnitTest
 from spanhouse.project.schemas import columns_of, create_empty_tables
 from spanhouse.project.yaml_files import Entry
 from spanhouse.settings import Settings
+
+# Making the empty tables takes as long as this many tests.
+TESTS_WORTH_A_DATABASE = 30
+# A project has one set of vars at a time.
+_RENDERING = Lock()
 
 
 def run_unit_tests(project: Project, tests: Sequence[UnitTest]) -> Iterator[TestResult]:
@@ -29,22 +37,38 @@ def run_unit_tests(project: Project, tests: Sequence[UnitTest]) -> Iterator[Test
 
 
 def _run_in(project: Project, tests: Sequence[UnitTest]) -> Iterator[TestResult]:
-    with open_connection() as connection:
-        create_empty_tables(connection, project, [name for test in tests for name in (test.model, *test.given)])
-        for test in tests:
-            result, began = TestResult(test.name, "unit", test.entry.locate()), time.perf_counter()
-            run(connection, "begin")
-            try:
-                _compute_model(connection, project, test)
-                result.sample = _differences(connection, test)
-                if result.sample:
-                    result.status, result.failures = "fail", 1
-                    result.reason = test.entry.value("description", str, "").strip()
-            except WarehouseError as error:
-                result.status, result.reason = "error", str(error)
-            run(connection, "rollback")
-            result.seconds = time.perf_counter() - began
-            yield result
+    """Their time is DuckDB's planning, on one core each, so many are shared out among databases."""
+    names = [name for test in tests for name in (test.model, *test.given)]
+    count = min(resolve_limits(None, None).threads or 1, MAX_SESSIONS, 1 + len(tests) // TESTS_WORTH_A_DATABASE)
+    prepared: set[Connection] = set()
+
+    def check(connection: Connection, number: str) -> TestResult:
+        if connection not in prepared:
+            create_empty_tables(connection, project, names)
+            prepared.add(connection)
+        return _run_one(connection, project, tests[int(number)])
+
+    with ExitStack() as stack:
+        databases = [stack.enter_context(open_connection(Limits(threads=1))) for _ in range(count)]
+        numbers = dict.fromkeys(map(str, range(len(tests))), ())
+        results = dict(side_by_side(databases, numbers, check))
+    yield from (results[number] for number in numbers)
+
+
+def _run_one(connection: Connection, project: Project, test: UnitTest) -> TestResult:
+    result, began = TestResult(test.name, "unit", test.entry.locate()), time.perf_counter()
+    run(connection, "begin")
+    try:
+        _compute_model(connection, project, test)
+        result.sample = _differences(connection, test)
+        if result.sample:
+            result.status, result.failures = "fail", 1
+            result.reason = test.entry.value("description", str, "").strip()
+    except WarehouseError as error:
+        result.status, result.reason = "error", str(error)
+    run(connection, "rollback")
+    result.seconds = time.perf_counter() - began
+    return result
 
 
 def _compute_model(connection: Connection, project: Project, test: UnitTest) -> None:
@@ -62,7 +86,7 @@ def _compute_model(connection: Connection, project: Project, test: UnitTest) -> 
     filled = set(test.given)
     for model in upstream:
         if model.name == test.model or (model.name in needed - filled and filled.intersection(model.reads)):
-            with project.templates.overriding(test.vars):
+            with _RENDERING, project.templates.overriding(test.vars):
                 sql = project.templates.render(model.file.text, model.file.label).sql if test.vars else model.sql
             compute(connection, model.name, sql.rstrip().removesuffix(";"), model.file)
             filled.add(model.name)
