@@ -1,28 +1,23 @@
 """A build from start to finish: ingest, update the models, test, publish."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from spanhouse.db.connections import Connection
-from spanhouse.db.sessions import side_by_side
 from spanhouse.errors import BuildError
-from spanhouse.pipeline.checks.data_tests import judge, run_data_test
+from spanhouse.pipeline.checks.of_build import run_tests
 from spanhouse.pipeline.checks.results import TestResult
 from spanhouse.pipeline.load.inputs import check_paths
 from spanhouse.pipeline.load.load import LoadSummary, create_source_tables, load
-from spanhouse.pipeline.run import fingerprints
-from spanhouse.pipeline.run.left_out import name_traces, tell_tests
+from spanhouse.pipeline.run.left_out import name_traces
 from spanhouse.pipeline.run.runner import Runner
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.progress import Progress, ignore_progress
-from spanhouse.project.execution import blaming, count_failures
-from spanhouse.project.files import BUILT_IN_LABEL
+from spanhouse.project.execution import blaming
 from spanhouse.project.graph import Project
 from spanhouse.project.loader import load_project
-from spanhouse.project.nodes import DataTest
 from spanhouse.project.selection import select
 from spanhouse.project.templates import SOURCES
 from spanhouse.settings import Settings
@@ -30,8 +25,6 @@ from spanhouse.store.health import find_faults, mend_sources, sound_tables
 from spanhouse.store.journal import append_rows
 from spanhouse.store.manifest import Table, Tables
 from spanhouse.store.writer import Writer
-
-BY_TRACE_TAG = "by_trace"
 
 
 @dataclass
@@ -111,7 +104,7 @@ def _run_and_test(runner: Runner, summary: BuildSummary, full_refresh: bool) -> 
         {"model": name, "rows": runner.tables[name].rows if name in runner.tables else None, "seconds": seconds}
         for name, seconds in runner.seconds.items()
     ]
-    results = dict(_test(runner, set() if full_refresh else set(manifest.passed_tests)))
+    results = dict(run_tests(runner, set() if full_refresh else set(manifest.passed_tests)))
     summary.left_out = name_traces(runner.writer, runner.left_out)
     known = {digest for table in manifest.published.values() for digest in table.left_out}
     summary.has_newly_left_out = not known.issuperset(runner.left_out)
@@ -126,61 +119,6 @@ def _run_and_test(runner: Runner, summary: BuildSummary, full_refresh: bool) -> 
     manifest.published, summary.status = runner.tables, "published"
     summary.unmatched_labels = runner.tables.get("unmatched_labels", Table("table")).rows
     manifest.passed_tests = [key for key, result in results.items() if result.status == "pass"]
-
-
-def _test(runner: Runner, passed_before: set[str]) -> Iterator[tuple[str, TestResult]]:
-    """Each result with its fingerprint. A test that passed on the same rows is not run again."""
-    tests = {test.name: test for test in runner.selection.tests}
-
-    def check(session: Connection, name: str) -> tuple[str, TestResult] | None:
-        return _test_data(runner, session, tests[name], passed_before)
-
-    for session in runner.sessions:
-        tell_tests(session, runner.tables)
-    outcomes = dict.fromkeys(tests)
-    for done, (name, outcome) in enumerate(side_by_side(runner.sessions, dict.fromkeys(tests, ()), check), 1):
-        outcomes[name] = outcome
-        runner.progress("Testing", done, len(tests))
-    yield from filter(None, outcomes.values())
-    if unit_tests := [test for test in runner.selection.unit_tests if not test.is_built_in]:
-        from spanhouse.pipeline.checks.unit_tests import run_unit_tests
-
-        for result in run_unit_tests(runner.project, unit_tests):
-            yield result.place, result
-
-
-def _test_data(
-    runner: Runner, session: Connection, test: DataTest, passed_before: set[str]
-) -> tuple[str, TestResult] | None:
-    project = runner.project
-    if project.runs_in_slices(test):
-        failures = runner.slice_failures.get(test.name)
-        return None if failures is None else (test.name, judge(session, test, failures))
-    sql, reads = project.inlined(test.sql, test.reads)
-    # A test that compares a fresh table with one left stale would fail for no fault of either.
-    if any(read not in runner.tables for read in reads) or (len(reads) > 1 and runner.stale.intersection(reads)):
-        return None
-    key = _key(test, sql, reads, runner.tables, runner)
-    if key in passed_before or _passes_on_changed_traces(runner, session, test, passed_before):
-        return key, judge(session, test, 0)
-    return key, run_data_test(runner.views[session], project, test)
-
-
-def _passes_on_changed_traces(runner: Runner, session: Connection, test: DataTest, passed_before: set[str]) -> bool:
-    """A test that finds each fault within one trace, and passed on the publication, need look at no others."""
-    project, changes = runner.project, runner.changes
-    if BY_TRACE_TAG not in test.tags or not test.place.startswith(BUILT_IN_LABEL):
-        return False
-    sql, reads = project.inlined(test.sql, test.reads)
-    inputs = changes.stored_inputs(reads) if project.is_as_built_in(test.reads) else None
-    if inputs is None or _key(test, sql, reads, runner.reusable, runner) not in passed_before:
-        return False
-    traces = changes.traces_of(session, inputs)
-    return traces is not None and not count_failures(session, test, changes.narrowed(session, sql, reads, traces))
-
-
-def _key(test: DataTest, sql: str, reads: list[str], tables: Tables, runner: Runner) -> str:
-    return fingerprints.digest(test, fingerprints.of_query(sql, reads, tables, runner.writer.clock))
 
 
 def _warn_of_left_out(traces: list[dict[str, Any]]) -> list[TestResult]:

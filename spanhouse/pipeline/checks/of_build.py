@@ -1,0 +1,73 @@
+"""Runs a build's tests on the tables that it made, sparing what passed before."""
+
+from collections.abc import Iterator
+
+from spanhouse.db.connections import Connection
+from spanhouse.db.sessions import side_by_side
+from spanhouse.pipeline.checks.data_tests import judge, run_data_test
+from spanhouse.pipeline.checks.results import TestResult
+from spanhouse.pipeline.run import fingerprints
+from spanhouse.pipeline.run.left_out import tell_tests
+from spanhouse.pipeline.run.runner import Runner
+from spanhouse.project.execution import count_failures
+from spanhouse.project.files import BUILT_IN_LABEL
+from spanhouse.project.nodes import DataTest
+from spanhouse.store.manifest import Tables
+
+# For a built-in test that finds each fault within one trace.
+BY_TRACE_TAG = "by_trace"
+
+
+def run_tests(runner: Runner, passed_before: set[str]) -> Iterator[tuple[str, TestResult]]:
+    """Each result with its fingerprint. A test that passed on the same rows is not run again."""
+    tests = {test.name: test for test in runner.selection.tests}
+
+    def check(session: Connection, name: str) -> tuple[str, TestResult] | None:
+        return _test_data(runner, session, tests[name], passed_before)
+
+    for session in runner.sessions:
+        tell_tests(session, runner.tables)
+    outcomes = dict.fromkeys(tests)
+    for done, (name, outcome) in enumerate(side_by_side(runner.sessions, dict.fromkeys(tests, ()), check), 1):
+        outcomes[name] = outcome
+        runner.progress("Testing", done, len(tests))
+    yield from filter(None, outcomes.values())
+    if unit_tests := [test for test in runner.selection.unit_tests if not test.is_built_in]:
+        from spanhouse.pipeline.checks.unit_tests import run_unit_tests
+
+        for result in run_unit_tests(runner.project, unit_tests):
+            yield result.place, result
+
+
+def _test_data(
+    runner: Runner, session: Connection, test: DataTest, passed_before: set[str]
+) -> tuple[str, TestResult] | None:
+    project = runner.project
+    if project.runs_in_slices(test):
+        failures = runner.slice_failures.get(test.name)
+        return None if failures is None else (test.name, judge(session, test, failures))
+    sql, reads = project.inlined(test.sql, test.reads)
+    # A test that compares a fresh table with one left stale would fail for no fault of either.
+    if any(read not in runner.tables for read in reads) or (len(reads) > 1 and runner.stale.intersection(reads)):
+        return None
+    key = _key(test, sql, reads, runner.tables, runner)
+    if key in passed_before or _passes_on_changed_traces(runner, session, test, passed_before):
+        return key, judge(session, test, 0)
+    return key, run_data_test(runner.views[session], project, test)
+
+
+def _passes_on_changed_traces(runner: Runner, session: Connection, test: DataTest, passed_before: set[str]) -> bool:
+    """If such a test passed on the publication, it need look at no other traces. If it fails, it is run on all."""
+    project, changes = runner.project, runner.changes
+    if BY_TRACE_TAG not in test.tags or not test.place.startswith(BUILT_IN_LABEL):
+        return False
+    sql, reads = project.inlined(test.sql, test.reads)
+    inputs = changes.stored_inputs(reads) if project.is_as_built_in(test.reads) else None
+    if inputs is None or _key(test, sql, reads, runner.reusable, runner) not in passed_before:
+        return False
+    traces = changes.traces_of(session, inputs)
+    return traces is not None and not count_failures(session, test, changes.narrowed(session, sql, reads, traces))
+
+
+def _key(test: DataTest, sql: str, reads: list[str], tables: Tables, runner: Runner) -> str:
+    return fingerprints.digest(test, fingerprints.of_query(sql, reads, tables, runner.writer.clock))
