@@ -15,12 +15,14 @@ Result = TypeVar("Result")
 
 MAX_SESSIONS = 4
 MEMORY_PER_SESSION = 1_000_000_000
+# An input is small below this, or below a hundredth of the memory.
 SMALL_INPUT_BYTES = 100_000_000
 
 
 def open_sessions(connection: Connection, limits: Limits, input_bytes: int) -> list[Connection]:
     """This connection, and as many more as pay. They share its limits and all but its temporary tables."""
-    affordable = (limits.memory_bytes or 0) // MEMORY_PER_SESSION if input_bytes <= SMALL_INPUT_BYTES else 1
+    memory = limits.memory_bytes or 0
+    affordable = memory // MEMORY_PER_SESSION if input_bytes <= max(SMALL_INPUT_BYTES, memory // 100) else 1
     others = [connection.cursor() for _ in range(min(limits.threads or 1, affordable, MAX_SESSIONS) - 1)]
     for session in others:
         run(session, "set enable_progress_bar = false")
