@@ -71,6 +71,23 @@ class Bench:
         show("query on a mart", *self.time(*SPANHOUSE, "query", "--store", store, "from design_summary"), bare)
         click.echo(f"{'store':<28}{store_bytes / 1e6:8.1f} MB{store_bytes / bare_bytes:7.2f} x")
 
+    def measure_history(self, days: list[Path]) -> None:
+        """One more day on a tenth of the days, which is the unit, and then on all but the last."""
+        store, history = self.folder / "warehouse", self.folder / "history"
+
+        def start_from_history() -> None:
+            shutil.rmtree(store, ignore_errors=True)
+            shutil.copytree(history, store)
+
+        unit = 0.0
+        for count in (len(days) // 10, len(days) - 1):
+            subprocess.run([*SPANHOUSE, "build", "--store", history, *days[:count]], capture_output=True, check=True)
+            seconds, megabytes = self.time(
+                *SPANHOUSE, "build", "--store", store, days[count], before=start_from_history
+            )
+            unit = unit or seconds
+            show(f"one more day on {count}", seconds, megabytes, unit)
+
     def measure_small(self, exports: Path) -> None:
         """Here the time is start-up and planning, so the unit is importing the libraries."""
         store, model = self.folder / "warehouse", self.folder / "models" / "own.sql"
@@ -92,8 +109,16 @@ class Bench:
 @click.option("--days", type=click.IntRange(2), default=10, show_default=True)
 @click.option("--runs", default=2000, show_default=True, help="A day, with prompts. Without, four times as many.")
 @click.option("--turns", default=500, show_default=True, help="Of each of two long loops.")
+@click.option("--history", is_flag=True, help="Time only a night on --days of history, and on ten times as many.")
 @click.option("--repeats", type=click.IntRange(1), default=3, show_default=True)
-def main(days: int, runs: int, turns: int, repeats: int) -> None:
+def main(days: int, runs: int, turns: int, history: bool, repeats: int) -> None:
+    if history:
+        with tempfile.TemporaryDirectory() as folder:
+            click.echo(f"{runs * 2:,} runs a day without prompts")
+            Bench(Path(folder), repeats).measure_history(
+                write_days(Path(folder) / "exports", 10 * days + 1, runs * 2, False)
+            )
+        return
     inputs: dict[str, Callable[[Path], list[Path]]] = {
         f"{days * runs:,} runs with prompts": lambda folder: write_days(folder, days, runs, True),
         f"{days * runs * 4:,} runs without prompts": lambda folder: write_days(folder, days, runs * 4, False),
