@@ -7,7 +7,6 @@ from typing import Any
 from spanhouse.db.connections import Connection, records, run
 from spanhouse.db.quoting import quote_name
 from spanhouse.errors import WarehouseError
-from spanhouse.slicing import WHOLE, Slice
 from spanhouse.store.reading import open_published
 from spanhouse.store.views import Views
 
@@ -27,9 +26,9 @@ def rows_if_published(views: Views, table: str, columns: str, sql: str) -> list[
     return records(views.connection, sql)
 
 
-def open_tables(store: Path, needed: Mapping[str, str], chosen: Slice = WHOLE) -> Connection:
+def open_tables(store: Path, needed: Mapping[str, str]) -> Connection:
     """`needed` gives, for each table, the columns that it must have, with spaces between them."""
-    connection = open_published(store, *needed, chosen=chosen)
+    connection = open_published(store, *needed)
     for table, columns in needed.items():
         present = published_columns(connection, table)
         if missing := [column for column in columns.split() if column not in present]:

@@ -61,8 +61,8 @@ def design_run(trace: Trace, ticket: Ticket, design: str, **facts: Any) -> bool:
     return support_run(trace, ticket, agent, on_short if ticket.steps < 3 else on_long, design=design, **facts)
 
 
-def write_project(folder: Path, now_seconds: float, seed: int = 1) -> None:
-    rng = Random(seed)
+def write_project(folder: Path, now_seconds: float) -> None:
+    rng = Random(1)
     labels: list[dict[str, str]] = [{"trace_id": rng.randbytes(16).hex(), "score": "1"}]
     exports = {
         "support-production": ("support", _production(rng, now_seconds)),
