@@ -8,12 +8,16 @@ from pathlib import Path
 from spanhouse.errors import WarehouseError
 
 
+def check_outside_store(path: Path, store: Path) -> None:
+    if path.resolve().is_relative_to(store):
+        raise WarehouseError(f"{path} is inside the store. Choose another place.")
+
+
 @contextmanager
 def replacing(path: Path, store: Path) -> Iterator[Path]:
     """A path to write to, whose content takes the place of `path` only once it is whole."""
+    check_outside_store(path, store)
     target = path.resolve()
-    if target.is_relative_to(store):
-        raise WarehouseError(f"{path} is inside the store. Choose another place.")
     if path.exists() and not path.is_file():
         yield path  # A device or a pipe.
         return

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spanhouse.errors import WarehouseError
+from spanhouse.output_files import check_outside_store
 from spanhouse.record import environment, otlp
 from spanhouse.record.masking import Masker
 from spanhouse.record.receiver import Receiver
@@ -53,8 +54,7 @@ def record(
 ) -> Recorded:
     """With no command, it listens until it is interrupted. `facts` are run facts, such as the design."""
     folder = (folder or (settings.root or Path()) / DEFAULT_FOLDER).resolve()
-    if folder.is_relative_to(settings.store):
-        raise WarehouseError(f"{folder} is inside the store. Choose another place.")
+    check_outside_store(folder, settings.store)
     resource = {f"run.{name}": value for name, value in facts.items()}
     recording = Recording(folder, resource, Masker(settings, with_text))
     receiver = Receiver(recording)
