@@ -87,6 +87,12 @@ class Manifest:
         latest = {name: table for name, table in self.ingested.items() if unpublished or name in JOURNAL_TABLES}
         return tables | latest
 
+    def remodel_every_trace(self) -> None:
+        """Have the next build make each per_trace model again, from all the traces."""
+        for name, table in self.published.items():
+            if table.kind == "per_trace":
+                self.published[name] = replace(table, fingerprint="")
+
     def to_json(self) -> str:
         return json.dumps(self, default=vars)
 

@@ -5,7 +5,7 @@ when it was shorter or had another name. So a row of any outdated load goes too,
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from spanhouse.db.connections import Limits, run
@@ -76,10 +76,7 @@ def remodel_if_rows_only_went(writer: Writer) -> None:
     touched = f"select trace_id from {scan_ingested(writer, INDEX)} where load_id > {writer.manifest.last_load_id}"
     untouched = f"select 1 from old_readings anti join ({touched}) using (trace_id) where trace_id is not null limit 1"
     if has_outdated_loads(writer) and run(writer.connection, untouched):
-        published = writer.manifest.published
-        for name, table in published.items():
-            if table.kind == "per_trace":
-                published[name] = replace(table, fingerprint="")
+        writer.manifest.remodel_every_trace()
 
 
 def _drop(writer: Writer, workers: Workers, table: str, new: Sequence[RawFile]) -> None:

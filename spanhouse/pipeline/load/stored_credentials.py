@@ -28,7 +28,7 @@ class MaskJob:
 
 def mask_stored_credentials(writer: Writer, workers: Workers, keep: tuple[str, ...]) -> bool:
     """Whether there is a change for the writer to commit."""
-    ingested, published = writer.manifest.ingested, writer.manifest.published
+    ingested = writer.manifest.ingested
     rules = f"credentials {credentials.VERSION}"
     if ingested["raw_spans"].fingerprint == rules:
         return False
@@ -43,7 +43,7 @@ def mask_stored_credentials(writer: Writer, workers: Workers, keep: tuple[str, .
         if files:
             replace_files(ingested, job.table, [job.path], files)
             # The rows keep their load, so only this tells the next build to model their traces again.
-            published |= {name: replace(t, fingerprint="") for name, t in published.items() if t.kind == "per_trace"}
+            writer.manifest.remodel_every_trace()
     ingested["raw_spans"] = replace(ingested["raw_spans"], fingerprint=rules)
     return True
 
