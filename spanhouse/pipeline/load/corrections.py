@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from spanhouse.pipeline.load.label_checks import IS_RATED
+from spanhouse.pipeline.load.label_checks import IS_RATED, columns_naming_runs
 
 _DAY_US = 86_400 * 10**6
 
@@ -38,7 +38,7 @@ class Label:
     @cached_property
     def names(self) -> dict[str, str]:
         """The cells that say what the label is about, and whose it is."""
-        of_run = ["trace_id"] if "trace_id" in self.cells else ["task_id", "design", "experiment", "trial", "workload"]
+        of_run = columns_naming_runs(self.cells)
         return {name: self.cells[name] for name in (*of_run, "flag_id", "kind", "labeller") if name in self.cells}
 
     @property

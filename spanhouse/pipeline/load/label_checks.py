@@ -34,6 +34,11 @@ def _facts() -> frozenset[str]:
     return frozenset(row["fact"] for row in seed_rows("run_facts"))
 
 
+def columns_naming_runs(columns: Collection[str]) -> list[str]:
+    """Those that may say which runs a label with these columns is about."""
+    return ["trace_id"] if "trace_id" in columns else ["task_id", "design", "experiment", "trial", "workload"]
+
+
 def is_read(column: str, scores: Scores) -> bool:
     """Whether a column sets anything."""
     return column in _facts() or column in _judgements(scores) or column.startswith("factor.")
@@ -46,8 +51,7 @@ def _judgements(scores: Scores) -> set[str]:
 def check_columns(batch: Batch, scores: Scores, is_vouched_for: bool) -> None:
     """Raises NotAnExport, with the reason, unless the rows are surely labels."""
     columns = batch.label_columns
-    names_runs = {"trace_id"} if "trace_id" in columns else {"task_id", "design", "experiment", "trial", "workload"}
-    if not (others := columns - names_runs):
+    if not (others := columns.difference(columns_naming_runs(columns))):
         return
     if not any(is_read(column, scores) for column in others - batch.nested_columns):
         raise NotAnExport(f"it names runs, but has no column that a label sets{_hint(others - _BOOKKEEPING)}")
