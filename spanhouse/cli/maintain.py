@@ -12,6 +12,7 @@ import click
 from spanhouse.cli.group import Command, cli, current_settings, say, store_option, utf8_text, wait_option
 from spanhouse.cli.removal_text import describe_outcome, describe_removal
 from spanhouse.escaping import printable
+from spanhouse.slicing import SECONDS_IN
 
 if TYPE_CHECKING:
     from spanhouse.pipeline.lifecycle.doomed import Target
@@ -43,7 +44,7 @@ def _remove(find: Callable[[Writer], Target], yes: bool, dry_run: bool, wait_sec
 def _parse_age(_: click.Context, __: click.Parameter, text: str) -> timedelta:
     if not (found := re.fullmatch(r"(\d{1,5}) ?([hdw])", text.lower())):
         raise click.BadParameter("expected a number and h, d or w, such as 90d.")
-    return timedelta(hours=int(found[1]) * {"h": 1, "d": 24, "w": 168}[found[2]])
+    return timedelta(seconds=int(found[1]) * SECONDS_IN[found[2]])
 
 
 @cli.command()
