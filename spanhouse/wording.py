@@ -5,6 +5,7 @@ little, while a comparison's figures must show a small difference.
 """
 
 import math
+from collections.abc import Collection
 from decimal import Decimal
 
 from spanhouse.escaping import printable
@@ -12,6 +13,8 @@ from spanhouse.escaping import printable
 Number = float | Decimal | None
 UNKNOWN = "unknown"
 NAME_CHARS = 60
+# What is said of a test, by its status.
+TEST_OUTCOMES = {"pass": "passed", "warn": "warned", "fail": "failed", "error": "could not run", "skipped": "skipped"}
 
 
 def finite(value: Number) -> float | None:
@@ -24,6 +27,12 @@ def whole(count: int) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{whole(count)} {noun}s"
+
+
+def counted_range(counts: Collection[int], noun: str) -> str:
+    """As in "12 to 50 tasks", or "50 tasks" if they are all the same."""
+    fewest, most = min(counts), max(counts)
+    return counted(most, noun) if fewest == most else f"{whole(fewest)} to {counted(most, noun)}"
 
 
 def number(value: Number, figures: int = 3) -> str:

@@ -22,7 +22,7 @@ from spanhouse.cli.load_text import describe_load, warn_of_load
 from spanhouse.cli.rows import to_json, write_records
 from spanhouse.cli.summary_text import describe_summary
 from spanhouse.progress import Progress, ignore_progress
-from spanhouse.wording import counted
+from spanhouse.wording import TEST_OUTCOMES, counted
 
 if TYPE_CHECKING:
     from spanhouse.pipeline.build import BuildSummary
@@ -46,11 +46,7 @@ def progress_bar() -> Iterator[Progress]:
 
 def describe_tests(results: Sequence[TestResult]) -> str:
     counts = Counter(result.status for result in results)
-    words = {"warn": "warned", "fail": "failed", "error": "could not run", "skipped": "skipped"}
-    parts = [
-        f"{counts['pass']} passed",
-        *(f"{counts[status]} {word}" for status, word in words.items() if counts[status]),
-    ]
+    parts = [f"{counts[status]} {word}" for status, word in TEST_OUTCOMES.items() if counts[status] or status == "pass"]
     return f"{counted(len(results), 'test')}: {', '.join(parts)}."
 
 

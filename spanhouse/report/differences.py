@@ -7,8 +7,8 @@ from spanhouse.report import marts
 from spanhouse.report.charts import Chart, Panel, intervals
 from spanhouse.report.marts import Mart, Row
 from spanhouse.report.sections import Section
-from spanhouse.report.verdicts import confirmed
-from spanhouse.wording import clipped, counted, number, whole
+from spanhouse.report.verdicts import MEASURABLE, confirmed
+from spanhouse.wording import clipped, counted_range, number, whole
 
 MAX_PAIRS = 24
 MAX_RELEASES = 8
@@ -131,7 +131,7 @@ def _numbers(row: Row, findings: list[Row], arm: str) -> list[int]:
     return [
         finding["number"]
         for finding in findings
-        if row["verdict"] in ("better", "worse")
+        if row["verdict"] in MEASURABLE
         and row["metric"] in FINDING_METRICS.get(finding["kind"], [row["metric"]])
         and _is_about(finding, row, arm)
     ]
@@ -162,8 +162,7 @@ def _charts(
             if row["metric"] == metric.name
         ]
         if any(row["difference"] or row["ci_low"] or row["verdict"] == "confounded" for row in own):
-            fewest, most = min(row["sample"] for row in own), max(row["sample"] for row in own)
-            sample = counted(most, noun) if fewest == most else f"{whole(fewest)} to {counted(most, noun)}"
+            sample = counted_range([row["sample"] for row in own], noun)
             left_out = own[0]["pairs_in_all"] - len({(row["subject"], row["arm"], row["baseline"]) for row in rows})
             title = f"{metric.chart_title or metric.label}, on {sample}"
             charts.append(intervals(title, f"Difference ({unit})", own, scale, left_out))

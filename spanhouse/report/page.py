@@ -71,6 +71,7 @@ def render_report(store: Path, chosen: Slice = WHOLE, store_option: Sequence[str
             "findings": findings,
             "first_findings": FIRST_FINDINGS,
             "looked_for": [] if findings else summary_rows(views, "looked_for", LOOKED_FOR),
+            "outcomes": wording.TEST_OUTCOMES,
             "version": __version__,
             **_builds(views),
             **assets(store),

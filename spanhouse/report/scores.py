@@ -4,7 +4,7 @@ from spanhouse.report import marts
 from spanhouse.report.charts import COLOURS, Panel, Series, bars, by_step, lines, scaled
 from spanhouse.report.marts import Row
 from spanhouse.report.sections import Section
-from spanhouse.wording import clipped, counted, number, whole
+from spanhouse.wording import clipped, counted, counted_range, number
 
 MAX_TRIALS = 20
 
@@ -56,6 +56,5 @@ def pass_rates(section: Section, findings: list[Row]) -> Panel | None:
         | {"top": 100}
         for name, title in titles.items()
     ]
-    fewest, most = min(row["tasks"] for row in every_row), max(row["tasks"] for row in every_row)
-    tasks = counted(most, "task") if fewest == most else f"{whole(fewest)} to {counted(most, 'task')}"
+    tasks = counted_range([row["tasks"] for row in every_row], "task")
     return Panel(f"How reliably a design solves the same task, over the {tasks} with that many trials.", charts)
