@@ -136,3 +136,10 @@ def test_a_value_in_a_seed_is_named_and_left(quick):
     quick.run("build", quick.write("a.jsonl", one_span_each(a={"user.id": 1042})), "--select", "customers")
     assert "store:\n  seed customers, column id\nforget does not" in quick.run("forget", "--text=1042", "--yes").stderr
     assert quick.one("select (select count(*) from raw_spans), id from customers") == (0, 1042)
+
+
+def test_a_label_column_is_found_by_the_header_that_its_file_had(folder):
+    labels = folder.write("labels.csv", f"trace_id,score,Labeler\n{trace_id('a')},1,u-77\n{trace_id('b')},1,u-78\n")
+    folder.run("ingest", folder.write("a.jsonl", one_span_each(a={}, b={})), labels)
+    folder.run("forget", "--attribute", "Labeler=u-77", "--yes")
+    assert folder.rows("select cells['labeller'] from raw_labels", "--unpublished") == [("u-78",)]

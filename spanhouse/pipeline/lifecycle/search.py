@@ -11,6 +11,7 @@ import pyarrow as pa
 from spanhouse.credentials import MASK
 from spanhouse.db.connections import run
 from spanhouse.db.quoting import quote, quote_name
+from spanhouse.ingest import vocabulary
 from spanhouse.pipeline.lifecycle.doomed import ROW_KEYS, all_rows
 from spanhouse.pipeline.lifecycle.values import Value
 from spanhouse.pipeline.load.nested_keys import KeyPath, leaves, names_of
@@ -93,7 +94,8 @@ def _judge(sought: Sought, noun: str, column: str, key: str, text: str | None) -
     is_mentioned = value.is_in(text) or value.is_in(key)
     if not is_mentioned and MASK not in text:
         return
-    names = sought.names | _as_a_header(sought.key) if noun == "label" and sought.key else sought.names
+    # A label file's columns are stored under tidied names.
+    names = sought.names | {vocabulary.column_name(sought.key)} if noun == "label" and sought.key else sought.names
     where = path
     for leaf_path, leaf in leaves(path, text):
         own_names = {name.lower() for name in names_of(leaf_path)}
@@ -106,8 +108,3 @@ def _judge(sought: Sought, noun: str, column: str, key: str, text: str | None) -
             where = leaf_path
     if is_mentioned:
         yield value.typed, "mention" if sought.key else "match", place(where)
-
-
-def _as_a_header(key: str) -> set[str]:
-    """A label file's columns are stored under tidied names."""
-    return {re.sub(r"[\s-]+", "_", key.lower()).removeprefix("run.")}
