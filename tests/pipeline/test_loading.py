@@ -15,8 +15,8 @@ def counts(summary):
     return summary["files"], summary["new_spans"], summary["duplicate_spans"]
 
 
-def raw_rows(folder, table="raw_spans"):
-    return folder.one(f"select count(*) from {table}", "--unpublished")
+def raw_rows(folder):
+    return folder.one("select count(*) from raw_spans", "--unpublished")
 
 
 def test_a_file_loads_once_however_it_comes_again(folder):

@@ -19,5 +19,5 @@ unit_tests:
         - {role: tool, kind: tool_result, text: '{"at":"café"}'}
         - {role: null, kind: text, text: Hi}
         - {role: system, kind: text, text: Be brief.}
-        - {role: user, kind: text, text: Why?}
+        - {role: user, kind: text, text: "Why?"}
         - {role: system, kind: tool_definition, text: '{"name":"look"}'}
