@@ -10,7 +10,7 @@ from typing import Any
 import re2
 
 # Raise it when more is masked, and each store's next load masks what it already holds.
-VERSION = 1
+VERSION = 2
 # Staging reads this as "not captured", so masked prompts are never counted as duplicates of each other.
 MASK = "__REDACTED__"
 
@@ -57,6 +57,7 @@ _IS_OTHER_TOKEN = re.compile(rf"{_OTHER_TOKENS}$", re.IGNORECASE)
 _IS_VAGUE = re.compile(rf"(?:{_VAGUE_NAMES})$", re.IGNORECASE)
 _IS_NOTHING = re.compile(r"none|null|true|false|\[\]|\{\}|\$?\{\w+\}|<[\w -]+>|\W*|[_\[]*redacted[\]_]*", re.IGNORECASE)
 _IS_PLAIN_WORD = re.compile(r"[A-Za-z_.:`]+")
+_OPENS_AS_UUID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}")
 _IS_NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+)?|0x[\da-f]+", re.IGNORECASE)
 # What follows the quote shows that it opens a value, and does not close the JSON string `"Type your password:"`.
 _OPENING_QUOTE = re.compile(r"""(?:\[\s*)?b?(\\*)(["'])(?![,:}\]\s"'\\])""")
@@ -131,12 +132,21 @@ def _values_after(text: str, assignment: Any) -> Iterator[tuple[int, int, str]]:
 
 def _is_code_or_prose(text: str, assignment: Any, value: re.Match[str]) -> bool:
     """As `token = fetch()` and "the secret: patience" are. A URL's parameter or a shell's variable may be any word."""
-    # With no space after it, a colon joins the parts of an id, as in a graph's `auth:1f0c|check:9a2b`.
-    if assignment[0].endswith(":") or text.startswith(("(", "["), value.end()):
+    if _is_part_of_an_id(text, assignment, value[0]) or text.startswith(("(", "["), value.end()):
         return True
     start, name = assignment.start(), assignment["name"]
     is_setting = not name or name.isupper() or start == 0 or text[start - 1] in "?&;\\\"'"
     return not (is_setting and assignment[0].endswith("=")) and _IS_PLAIN_WORD.fullmatch(value[0]) is not None
+
+
+def _is_part_of_an_id(text: str, assignment: Any, value: str) -> bool:
+    """As in a graph's `get_token:1f0c22aa-77b1` or an ARN's `:secret:prod-db`, and unlike a header with no space."""
+    if not assignment[0].endswith(":"):
+        return False
+    name = assignment["name"]
+    is_in_a_chain = text.endswith((":", "|"), 0, assignment.start())
+    is_graph_node = "-" not in name and _OPENS_AS_UUID.match(value) is not None
+    return is_in_a_chain or is_graph_node or len(value) < _SHORTEST_UNDER_A_VAGUE_NAME or bool(_IS_VAGUE.search(name))
 
 
 def _end_of_string(text: str, opening: re.Match[str]) -> int:

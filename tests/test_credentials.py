@@ -98,8 +98,23 @@ def test_a_number_becomes_a_string_and_a_text_that_was_cut_short_is_masked_to_it
         "The secret: patience. The bearer of risk-assessment-procedures-and-guidelines-for-all.",
         "token = fetch_v2()\nself._secret = other.secret\ndef f(password: str): return password == 1234",
         "auth:1f0c22aa-77b1|fetch_token:9a2b33cc-88d2",
+        "fetch_token:9a2b33cc-88d2|check:1f0c22aa-77b1",
+        "arn:aws:secretsmanager:eu-west-1:123456789012:secret:prod-db-a1B2c3 needs cookie:0.4.1",
         "Client(api_key=api_key) at https://example.com:8080/a@b?key=red",
     ],
 )
 def test_what_is_no_credential_stays_to_the_byte(text, depth):
     assert clean(as_json_in_json(text, depth)) == as_json_in_json(text, depth)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("x-api-key", "abc123def456"),
+        ("x-api-key", "1f0c22aa-77b1-4c1e-9d55-0a1b2c3d4e5f"),
+        ("Authorization", "Basic YWxhZGRpbjpvcGVu"),
+        ("password", "hunter22"),
+    ],
+)
+def test_a_header_may_have_no_space_after_its_colon(name, value):
+    assert clean(f"curl -H {name}:{value} -v") == f"curl -H {name}:{MASK} -v"
