@@ -20,7 +20,7 @@ class Allowance:
         if self.metric.unit == "share" and self.margin >= 1:
             raise WarehouseError(
                 f"A margin of {self.margin:g} would pass any {self.metric.name}, which runs from 0 to 1. "
-                f"For {self.margin:g} points of 100, write {self.margin / 100:g}."
+                f"For {self.margin:g} of 100, write {self.margin / 100:g}."
             )
 
 

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
+from itertools import dropwhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -60,8 +61,9 @@ def describe_failure(result: TestResult, unpublished: bool = False) -> str:
     if result.sample:
         write_records([dict(list(row.items())[:SAMPLE_COLUMNS]) for row in result.sample], out)
     if result.query and result.kind != "freshness":
-        # On one line, unless a comment in it would then swallow the rest.
-        sql = result.query if "--" in result.query else " ".join(line.strip() for line in result.query.splitlines())
+        # Its opening comment is the reason above. It goes on one line, unless another would then swallow the rest.
+        lines = list(dropwhile(lambda line: line.startswith("--") or not line.strip(), result.query.splitlines()))
+        sql = "\n".join(lines) if any("--" in line for line in lines) else " ".join(line.strip() for line in lines)
         command = "spanhouse query --unpublished" if unpublished else "spanhouse query"
         out.write(f"See them all: {command} -- {shlex.quote(sql)}\n")
     return f"{verb} {result.test} ({result.place}){count}\n{textwrap.indent(out.getvalue(), '    ')}"
