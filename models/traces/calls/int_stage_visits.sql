@@ -23,11 +23,19 @@ visits as (
     where tree.stage is not null and tree.stage is distinct from above.stage
 ),
 
+answerable as (
+    -- Of those that start together, the last to end. An ASOF join would pick any.
+    select trace_id, stage, start_ns, arg_max(span_key, (end_ns, span_id)) as span_key
+    from visits
+    where trace_id in (select trace_id from {{ ref('int_trace_calls') }} where reply_span_key is not null)
+    group by trace_id, stage, start_ns
+),
+
 last_replies as (
     select visits.span_key, arg_max(replies.reply, calls.call_number) as reply
     from {{ ref('int_trace_calls') }} as calls
     inner join {{ ref('stg_replies') }} as replies on calls.reply_span_key = replies.span_key
-    asof inner join visits
+    asof inner join answerable as visits
         on calls.trace_id = visits.trace_id and calls.stage = visits.stage and calls.start_ns >= visits.start_ns
     group by visits.span_key
 ),

@@ -43,3 +43,36 @@ unit_tests:
         graph,state,true
         one,stated,false
         two,last,false
+
+  - name: of_visits_that_start_together_the_last_to_end_has_the_reply
+    description: The two traces list their visits in opposite orders.
+    model: int_stage_visits
+    given:
+      - input: ref('stg_spans')
+        format: csv
+        rows: |
+          trace_id,span_key,start_ns,end_ns
+          t,1,1,4
+          t,2,1,9
+          u,4,1,9
+          u,3,1,4
+      - input: ref('int_span_tree')
+        format: sql
+        rows: select unnest([1, 2, 4, 3]) as span_key, 'work' as stage, false as is_judge
+      - input: ref('int_trace_calls')
+        format: csv
+        rows: |
+          trace_id,stage,start_ns,call_number,reply_span_key
+          t,work,2,1,8
+          u,work,2,1,8
+      - input: ref('stg_replies')
+        rows:
+          - {span_key: 8, reply: done}
+    expect:
+      format: csv
+      rows: |
+        span_key,output
+        1,
+        2,done
+        3,
+        4,done

@@ -55,11 +55,19 @@ plans as (
     from ordered
 ),
 
+askers as (
+    -- Of calls that start together, the last. An ASOF join would pick any.
+    select trace_id, agent_span_key, start_ns, arg_max(span_key, call_number) as span_key
+    from {{ ref('int_trace_calls') }}
+    where not is_error and trace_id in (select trace_id from plans where is_tool_call)
+    group by trace_id, agent_span_key, start_ns
+),
+
 planners as (
     -- A to-do tool only records the list. The call that asked for it made the plan.
     select plans.span_key, calls.span_key as planner_span_key, calls.start_ns as planner_start_ns
     from (from plans where is_tool_call) as plans
-    asof inner join (from {{ ref('int_trace_calls') }} where not is_error) as calls
+    asof inner join askers as calls
         on plans.trace_id = calls.trace_id and coalesce(plans.agent_span_key, 0) = coalesce(calls.agent_span_key, 0)
         and plans.start_ns >= calls.start_ns
 ),

@@ -16,6 +16,8 @@ gaps as (
     from {{ ref('int_trace_calls') }}
     where not is_error and trace_id in (select trace_id from tools)
     window in_order as (partition by trace_id, stage order by call_number)
+    -- Of calls that start together, the last. An ASOF join would pick any.
+    qualify lead(start_ns) over in_order is distinct from start_ns
 ),
 
 shares as (

@@ -38,3 +38,23 @@ unit_tests:
         search_web,false,1,1800,false
         write_file,true,0,,false
         Answer,true,0,,true
+
+  - name: of_calls_that_start_together_the_last_comes_before_the_tool
+    description: Input grows from 500 to 2,500, of which 10 is the reply. From the first call it would be 390.
+    model: int_run_tools
+    given:
+      - input: ref('int_tool_calls')
+        format: sql
+        rows: select range::varchar as trace_id, 's' as stage, 'look' as tool, 5 as start_ns, false as is_handoff from range(3)
+      - input: ref('int_trace_calls')
+        format: sql
+        rows: |
+          select
+              range::varchar as trace_id, 3 * range + call_number as span_key, 's' as stage, calls.*,
+              10 as output_tokens, false as is_error
+          from range(3), (values (1, 1, 100), (2, 1, 500), (3, 9, 2500)) as calls (call_number, start_ns, input_tokens)
+    expect:
+      rows:
+        - {result_tokens: 1990}
+        - {result_tokens: 1990}
+        - {result_tokens: 1990}
