@@ -17,6 +17,7 @@ def built_in_columns(name: str) -> list[str]:
     return [column for path in _paths(name) for column in _reader(path).fieldnames or ()]
 
 
+@cache
 def _paths(name: str) -> list[Path]:
     return list(Path(str(resources.files("spanhouse.models"))).rglob(f"{name}.csv"))
 

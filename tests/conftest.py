@@ -9,7 +9,7 @@ from hypothesis import settings
 from kit import Folder
 
 from spanhouse.demo.scenario import write_project
-from spanhouse.project import loader, yaml_files
+from spanhouse.project import loader, template_cache, templates, yaml_files
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -32,7 +32,15 @@ def _quick_commands():
     gc.freeze()
     gc.set_threshold(100_000)
     read_once = cache(yaml_files.read_yaml)
+    compiled = {}
+
+    def compile_once(environment, text, label):
+        if (text, label) not in compiled:
+            compiled[text, label] = template_cache.compile_built_in(environment, text, label)
+        return compiled[text, label]
+
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(templates, "compile_built_in", compile_once)
         patch.setattr(loader, "read_yaml", lambda file: (read_once if file.is_built_in else yaml_files.read_yaml)(file))
         yield
 

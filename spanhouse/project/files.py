@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import resources
 from pathlib import Path
 
@@ -34,13 +35,22 @@ class ProjectFile:
 
 def find_files(root: Path | None, folders: tuple[str, ...], suffixes: tuple[str, ...]) -> list[ProjectFile]:
     """Built-in files first, then the project's."""
-    tops = [(folder, _built_in_folder(folder), True) for folder in folders if folder in BUILT_IN_PACKAGES]
-    tops += [(folder, root / folder, False) for folder in folders if root and root / folder != _built_in_folder(folder)]
+    built_in = [file for folder in folders if folder in BUILT_IN_PACKAGES for file in _built_in_files(folder, suffixes)]
+    own = [(folder, root / folder) for folder in folders if root and root / folder != _built_in_folder(folder)]
+    return built_in + [file for folder, top in own for file in _files_under(top, folder, suffixes, is_built_in=False)]
+
+
+@cache
+def _built_in_files(folder: str, suffixes: tuple[str, ...]) -> list[ProjectFile]:
+    return _files_under(_built_in_folder(folder), folder, suffixes, is_built_in=True)
+
+
+def _files_under(top: Path, folder: str, suffixes: tuple[str, ...], is_built_in: bool) -> list[ProjectFile]:
+    found = {path: path.relative_to(top) for path in sorted(top.rglob("*")) if path.suffix in suffixes}
     return [
-        _read(path, f"{folder}/{path.relative_to(top).as_posix()}", is_built_in)
-        for folder, top, is_built_in in tops
-        for path in sorted(top.rglob("*"))
-        if path.suffix in suffixes and not any(part.startswith(".") for part in path.relative_to(top).parts)
+        _read(path, f"{folder}/{inside.as_posix()}", is_built_in)
+        for path, inside in found.items()
+        if not any(part.startswith(".") for part in inside.parts)
     ]
 
 
