@@ -12,6 +12,13 @@ from spanhouse.errors import WarehouseError
 
 Connection = duckdb.DuckDBPyConnection
 
+HARMFUL_OPTIMIZERS = (
+    # It merges the projections below an aggregate, so a call is priced again for each figure that uses its cost.
+    "partial_aggregate_pushdown",
+    # It divides a sum for avg() where statistics show no NULL, so the last digit would follow how rows are stored.
+    "aggregate_function_rewriter",
+)
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -25,8 +32,7 @@ class Limits:
 def open_connection(limits: Limits | None = None, database: str = ":memory:") -> Connection:
     limits = limits or Limits()
     config: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-    # This one merges the projections below an aggregate, so a call is priced again for each figure that uses its cost.
-    config["disabled_optimizers"] = "partial_aggregate_pushdown"
+    config["disabled_optimizers"] = ",".join(HARMFUL_OPTIMIZERS)
     if limits.threads:
         config["threads"] = limits.threads
     if limits.memory_bytes:
