@@ -3,7 +3,8 @@
 -- over. Whether it continues that call comes next.
 {{ config(materialized='ephemeral') }}
 
-with calls as (
+-- Read again for each use, since holding every call would be the peak of a large first build's memory.
+with calls as not materialized (
     select
         trace_id,
         call_number,
@@ -30,7 +31,7 @@ with calls as (
         and input_tokens >= {{ var('cache_min_tokens') }}
 ),
 
-cold as (
+cold as not materialized (
     select * from calls where cache_read_tokens < input_tokens / 2
 ),
 
