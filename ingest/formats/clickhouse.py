@@ -46,13 +46,8 @@ def _nested_rows(record: Record, table: str, *fields: str) -> list[list[Any]]:
     """A Nested column is dumped as parallel arrays, or as one array of objects."""
     if table in record:
         return [[item.get(field) for field in fields] for item in nested_objects(record[table])]
-
-    def array(field: str) -> list[Any]:
-        return nested_list(first(record, f"{table}.{field}", table + field, f"{table}_{field}"))
-
-    if not (count := len(array(fields[0]))):
-        return []
-    columns = list(map(array, fields))
+    columns = [nested_list(first(record, f"{table}.{field}", table + field, f"{table}_{field}")) for field in fields]
+    count = len(columns[0])
     if any(0 < len(column) < count for column in columns):
         raise BadRecord(f"the arrays of {table} differ in length")
     return [[column[index] if column else None for column in columns] for index in range(count)]
