@@ -12,7 +12,6 @@ from spanhouse.pipeline.run.runner import Runner
 from spanhouse.project.execution import count_failures
 from spanhouse.project.files import BUILT_IN_LABEL
 from spanhouse.project.nodes import DataTest
-from spanhouse.store.manifest import Tables
 
 # For a built-in test that finds each fault within one trace.
 BY_TRACE_TAG = "by_trace"
@@ -50,24 +49,23 @@ def _test_data(
     # A test that compares a fresh table with one left stale would fail for no fault of either.
     if any(read not in runner.tables for read in reads) or (len(reads) > 1 and runner.stale.intersection(reads)):
         return None
-    key = _key(test, sql, reads, runner.tables, runner)
-    if key in passed_before or _passes_on_changed_traces(runner, session, test, passed_before):
+    key = fingerprints.digest(test, fingerprints.of_query(sql, reads, runner.tables, runner.writer.clock))
+    if key in passed_before or _passes_on_changed_traces(runner, session, test, sql, reads, passed_before):
         return key, judge(session, test, 0)
     return key, run_data_test(runner.views[session], project, test)
 
 
-def _passes_on_changed_traces(runner: Runner, session: Connection, test: DataTest, passed_before: set[str]) -> bool:
+def _passes_on_changed_traces(
+    runner: Runner, session: Connection, test: DataTest, sql: str, reads: list[str], passed_before: set[str]
+) -> bool:
     """If such a test passed on the publication, it need look at no other traces. If it fails, it is run on all."""
-    project, changes = runner.project, runner.changes
-    if BY_TRACE_TAG not in test.tags or not test.place.startswith(BUILT_IN_LABEL):
+    is_by_trace = BY_TRACE_TAG in test.tags and test.place.startswith(BUILT_IN_LABEL)
+    if not (is_by_trace and (published := runner.as_published(test, sql, reads))):
         return False
-    sql, reads = project.inlined(test.sql, test.reads)
-    inputs = changes.stored_inputs(reads) if project.is_as_built_in(test.reads) else None
-    if inputs is None or _key(test, sql, reads, runner.reusable, runner) not in passed_before:
+    fingerprint, inputs = published
+    if fingerprints.digest(test, fingerprint) not in passed_before:
         return False
-    traces = changes.traces_of(session, inputs)
-    return traces is not None and not count_failures(session, test, changes.narrowed(session, sql, reads, traces))
-
-
-def _key(test: DataTest, sql: str, reads: list[str], tables: Tables, runner: Runner) -> str:
-    return fingerprints.digest(test, fingerprints.of_query(sql, reads, tables, runner.writer.clock))
+    traces = runner.changes.traces_of(session, inputs)
+    if traces is None:
+        return False
+    return not count_failures(session, test, runner.changes.narrowed(session, sql, reads, traces))

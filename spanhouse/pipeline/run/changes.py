@@ -5,7 +5,7 @@ A set of traces is a table in the schema `changes`. It may hold a trace that did
 
 from collections.abc import Iterable
 from pathlib import Path
-from threading import RLock
+from threading import Lock
 
 from spanhouse.db.connections import Connection, run
 from spanhouse.db.statements import reading
@@ -18,7 +18,7 @@ class Changes:
         self.store, self.before, self.after = store, before, after
         self._traces: dict[str, str] = {}
         # What several models ask, from several sessions, is worked out once.
-        self._lock = RLock()
+        self._lock = Lock()
         self._held: dict[str, str] = {}
         self._columns: dict[DataFile, dict[str, str]] = {}
         self._holders: dict[tuple[str, str], list[DataFile]] = {}

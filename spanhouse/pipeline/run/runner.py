@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from spanhouse.db.connections import Connection, run
@@ -18,7 +19,7 @@ from spanhouse.progress import Progress
 from spanhouse.project.execution import blaming, compute
 from spanhouse.project.files import ProjectFile
 from spanhouse.project.graph import Project
-from spanhouse.project.nodes import TRACED_SOURCES, Model
+from spanhouse.project.nodes import TRACED_SOURCES, DataTest, Model
 from spanhouse.project.selection import Selection
 from spanhouse.project.templates import SOURCES
 from spanhouse.store.files import save, save_in_pieces
@@ -121,15 +122,21 @@ class Runner:
                     views.hold(model.name)
             self.seconds[model.name] = time.perf_counter() - began
 
+    def as_published(self, node: Model | DataTest, sql: str, reads: Sequence[str]) -> tuple[str, list[str]] | None:
+        """A query's fingerprint on the publication, and the stored tables that it reads.
+
+        None if it cannot be cut down to the traces that changed. `sql` and `reads` are the node's, inlined.
+        """
+        inputs = self.changes.stored_inputs(reads) if self.project.is_as_built_in(node.reads) else None
+        return None if inputs is None else (fingerprints.of_query(sql, reads, self.reusable, self.writer.clock), inputs)
+
     def _redone_in_part(self, session: Connection, model: Model, planned: Table) -> Table | None:
-        if not model.redone_by or model.name not in self.reusable or not self.project.is_as_built_in(model.reads):
+        old = self.reusable.get(model.name)
+        if not (model.redone_by and old and (published := self.as_published(model, planned.sql, planned.reads))):
             return None
-        inputs = self.changes.stored_inputs(planned.reads)
-        if inputs is None:
-            return None
+        fingerprint, inputs = published
         # It must have been made by the same SQL from the published inputs, and not left stale beside them.
-        as_published = fingerprints.of_query(planned.sql, planned.reads, self.reusable, self.writer.clock)
-        if as_published != self.reusable[model.name].fingerprint:
+        if fingerprint != old.fingerprint:
             return None
         with blaming(model.file, ""):
             return redo_in_part(session, self.changes, model, planned, inputs)
