@@ -44,6 +44,13 @@ class Bench:
             megabytes.append(usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
         return statistics.median(seconds), max(megabytes)
 
+    def start_from(self, earlier: Path | None) -> None:
+        """Put a copy of an earlier store, or nothing, in the place of the one that is timed."""
+        store = self.folder / "warehouse"
+        shutil.rmtree(store, ignore_errors=True)
+        if earlier:
+            shutil.copytree(earlier, store)
+
     def measure(self, days: list[Path]) -> None:
         exports, copy = days[0].parent, self.folder / "bare.parquet"
         store, history = self.folder / "warehouse", self.folder / "history"
@@ -51,22 +58,19 @@ class Bench:
         bare, megabytes = self.time(*BARE_LOAD, "duckdb", exports, copy)
         bare_bytes = copy.stat().st_size
 
-        def start_from(earlier: Path | None) -> None:
-            shutil.rmtree(store, ignore_errors=True)
-            if earlier:
-                shutil.copytree(earlier, store)
-
         show("bare DuckDB load", bare, megabytes, bare)
         if find_spec("chdb"):
             show("bare chdb load", *self.time(*BARE_LOAD, "chdb", exports, copy, before=copy.unlink), bare)
         show(
-            "ingest", *self.time(*SPANHOUSE, "ingest", "--store", store, exports, before=lambda: start_from(None)), bare
+            "ingest",
+            *self.time(*SPANHOUSE, "ingest", "--store", store, exports, before=lambda: self.start_from(None)),
+            bare,
         )
-        show("ingest, models and tests", *self.time(*build, exports, before=lambda: start_from(None)), bare)
+        show("ingest, models and tests", *self.time(*build, exports, before=lambda: self.start_from(None)), bare)
         store_bytes = sum(path.stat().st_size for path in store.rglob("*"))
-        self.time(*build, *days[:-1], before=lambda: start_from(None))
+        self.time(*build, *days[:-1], before=lambda: self.start_from(None))
         store.rename(history)
-        show("one more day", *self.time(*build, exports, before=lambda: start_from(history)), bare)
+        show("one more day", *self.time(*build, exports, before=lambda: self.start_from(history)), bare)
         show("nothing new", *self.time(*build, exports), bare)
         show("query on a mart", *self.time(*SPANHOUSE, "query", "--store", store, "from design_summary"), bare)
         click.echo(f"{'store':<28}{store_bytes / 1e6:8.1f} MB{store_bytes / bare_bytes:7.2f} x")
@@ -75,15 +79,11 @@ class Bench:
         """One more day on a tenth of the days, which is the unit, and then on all but the last."""
         store, history = self.folder / "warehouse", self.folder / "history"
 
-        def start_from_history() -> None:
-            shutil.rmtree(store, ignore_errors=True)
-            shutil.copytree(history, store)
-
         unit = 0.0
         for count in (len(days) // 10, len(days) - 1):
             subprocess.run([*SPANHOUSE, "build", "--store", history, *days[:count]], capture_output=True, check=True)
             seconds, megabytes = self.time(
-                *SPANHOUSE, "build", "--store", store, days[count], before=start_from_history
+                *SPANHOUSE, "build", "--store", store, days[count], before=lambda: self.start_from(history)
             )
             unit = unit or seconds
             show(f"one more day on {count}", seconds, megabytes, unit)
@@ -100,7 +100,7 @@ class Bench:
             model.write_text(f"{{{{ config(materialized='table') }}}} from {{{{ ref('runs') }}}} limit {next(edits)}")
 
         show("importing the libraries", imports, megabytes, imports)
-        first_build = self.time(*build, exports, before=lambda: shutil.rmtree(store, ignore_errors=True))
+        first_build = self.time(*build, exports, before=lambda: self.start_from(None))
         show("ingest, models and tests", *first_build, imports)
         show("one model edited", *self.time(*build, before=edit_model), imports)
 
