@@ -5,6 +5,8 @@ models:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design, model, reason]}
     columns:
+      - name: model
+        description: The model that answered, or else the one asked for.
       - name: reason
         description: "`no price` or `no usage`."
       - name: calls
