@@ -4,6 +4,8 @@ import re
 from datetime import datetime
 from functools import lru_cache
 
+import re2
+
 from spanhouse.db.connections import Connection, run
 from spanhouse.db.quoting import quote
 
@@ -18,17 +20,17 @@ CLOCK_FUNCTIONS = {
 }
 OTHER_FUNCTIONS = ("ago", "age", "get_current_time", "current_localtime", "random", r"uuid(v\d)?", "gen_random_uuid")
 
-_CHANGING = re.compile(
-    rf"\b({'|'.join([*CLOCK_FUNCTIONS, *OTHER_FUNCTIONS])})(?=\s*\()"
-    r"|\b(current_(date|time|timestamp)|localtime|localtimestamp)\b",
-    re.IGNORECASE,
+# Every build searches all of its SQL, for which Python's own engine takes a tenth of a second.
+_CHANGING = re2.compile(
+    rf"(?i)\b({'|'.join([*CLOCK_FUNCTIONS, *OTHER_FUNCTIONS])})\s*\("
+    r"|\b(current_(date|time|timestamp)|localtime|localtimestamp)\b"
 )
 _FILE_ENDING = r"\.([ct]sv|(nd)?jsonl?|parquet|xlsx|gz|zst|(duck)?db)"
-_FILE = re.compile(
-    r"\b(read_\w+|\w+_scan|parquet_\w+|sniff_csv|glob)\s*\("
-    rf"""|(\bfrom|\bjoin|,)\s*(['"])[^'"\n$]+{_FILE_ENDING}\3"""
-    rf"|\b(from|join)\s+\w+{_FILE_ENDING}\b",
-    re.IGNORECASE,
+_FILE_NAME = rf"""[^'"\n$]+{_FILE_ENDING}"""
+_FILE = re2.compile(
+    r"(?i)\b(read_\w+|\w+_scan|parquet_\w+|sniff_csv|glob)\s*\("
+    rf"""|(\bfrom|\bjoin|,)\s*('{_FILE_NAME}'|"{_FILE_NAME}")"""
+    rf"|\b(from|join)\s+(\w|[^[:ascii:]])+{_FILE_ENDING}\b"
 )
 _STRING_OR_COMMENT = re.compile(r"('[^']*')|--[^\n]*|/\*.*?\*/", re.DOTALL)
 
@@ -36,7 +38,7 @@ _STRING_OR_COMMENT = re.compile(r"('[^']*')|--[^\n]*|/\*.*?\*/", re.DOTALL)
 def changing_function(sql: str) -> str | None:
     """The first function in this SQL that reads the clock or chance."""
     found = _CHANGING.search(_STRING_OR_COMMENT.sub(" ", sql))
-    return found[0] if found else None
+    return found[0].rstrip("( \t\r\n") if found else None
 
 
 @lru_cache(maxsize=1024)

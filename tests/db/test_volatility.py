@@ -15,6 +15,7 @@ from spanhouse.db.volatility import is_volatile
         "from t, 'some/folder/*.parquet'",
         'from "look.csv.gz"',
         "from look.csv",
+        "from catégories.csv",
     ],
 )
 def test_the_clock_chance_and_files_are_volatile(sql):
