@@ -4,6 +4,7 @@ On small tables DuckDB spends its time planning, and plans a statement on one co
 by themselves, and want all the memory, so they are given one session.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from graphlib import TopologicalSorter
@@ -38,13 +39,13 @@ def side_by_side(
         return
     graph = TopologicalSorter({name: needs.keys() & needed for name, needed in needs.items()})
     graph.prepare()
-    position = {name: at for at, name in enumerate(needs)}
+    chains = _longest_chains(needs)
     idle, ready = list(sessions), list[str]()
     running: dict[Future[Result], tuple[str, Connection]] = {}
     with ThreadPoolExecutor(len(sessions)) as threads:
         try:
             while graph.is_active():
-                ready = sorted([*ready, *graph.get_ready()], key=position.__getitem__)
+                ready = sorted([*ready, *graph.get_ready()], key=lambda name: -chains[name])
                 while ready and idle:
                     name, session = ready.pop(0), idle.pop()
                     running[threads.submit(work, session, name)] = name, session
@@ -57,3 +58,12 @@ def side_by_side(
             # After an error or Ctrl-C, nothing else is worth waiting for.
             for _, session in running.values():
                 session.interrupt()
+
+
+def _longest_chains(needs: Mapping[str, Iterable[str]]) -> Counter[str]:
+    """How many must run one after another once each is done. The longest goes first, or it would end alone."""
+    chains = Counter[str]()
+    for name in reversed(list(needs)):
+        for needed in needs[name]:
+            chains[needed] = max(chains[needed], chains[name] + 1)
+    return chains

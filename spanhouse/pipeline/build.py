@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from spanhouse.errors import BuildError
-from spanhouse.pipeline.checks.of_build import run_tests
+from spanhouse.pipeline.checks.of_build import run_with_tests
 from spanhouse.pipeline.checks.results import TestResult
 from spanhouse.pipeline.load.inputs import check_paths
 from spanhouse.pipeline.load.load import LoadSummary, create_source_tables, load
@@ -99,12 +99,11 @@ def _reusable(project: Project, published: Tables, refreshed: set[str]) -> Table
 def _run_and_test(runner: Runner, summary: BuildSummary, full_refresh: bool) -> None:
     manifest = runner.writer.manifest
     manifest.held_back = {}
-    runner.run()
+    results = dict(run_with_tests(runner, set() if full_refresh else set(manifest.passed_tests)))
     summary.models = [
         {"model": name, "rows": runner.tables[name].rows if name in runner.tables else None, "seconds": seconds}
         for name, seconds in runner.seconds.items()
     ]
-    results = dict(run_tests(runner, set() if full_refresh else set(manifest.passed_tests)))
     summary.left_out = name_traces(runner.writer, runner.left_out)
     known = {digest for table in manifest.published.values() for digest in table.left_out}
     summary.has_newly_left_out = not known.issuperset(runner.left_out)

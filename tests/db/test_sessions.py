@@ -25,6 +25,20 @@ def test_independent_work_overlaps_and_what_needs_it_waits():
     assert results == {"a": [(2,)], "b": [(3,)], "product": [(6,)]}
 
 
+def test_the_longest_chain_is_begun_first():
+    began, both_began = [], Barrier(2, timeout=60)
+
+    def work(session, name):
+        began.append(name)
+        if len(began) <= 2:
+            both_began.wait()
+
+    with open_connection() as connection:
+        needs = {"alone": [], "short": [], "long": [], "a": ["short"], "b": ["long"], "c": ["b"]}
+        list(side_by_side(open_sessions(connection, ROOMY, 0), needs, work))
+    assert set(began[:2]) == {"long", "short"}
+
+
 def test_nothing_is_made_from_work_that_failed():
     began = []
 

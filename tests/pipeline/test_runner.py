@@ -111,6 +111,30 @@ def test_what_reads_the_clock_or_a_file_follows_it(quick):
         assert quick.one("select word from looked_up") == word
 
 
+TABLE = "{{ config(materialized='table') }}"
+
+
+@pytest.mark.parametrize(("selected", "expected"), [("doubled", 4), ("doubled +total", 8)])
+def test_a_view_that_is_not_selected_still_reads_what_its_file_no_longer_does(quick, selected, expected):
+    quick.write("models/counted.sql", "from {{ ref('total') }} as total(spans)")
+    quick.write("models/doubled.sql", TABLE + "from {{ ref('counted') }}")
+    quick.quick_build(quick.write("a.jsonl", run_of("a")))
+    quick.write("models/counted.sql", "select 0 as spans")
+    quick.write("models/doubled.sql", TABLE + "select 2 * spans from {{ ref('counted') }}")
+    quick.run("build", quick.write("b.jsonl", run_of("b")), "--select", selected, "--threads", 1)
+    assert quick.one("from doubled") == expected
+
+
+def test_a_model_cannot_read_itself_through_a_view_that_is_not_selected(quick):
+    quick.write("models/counted.sql", "from {{ ref('total') }}")
+    quick.quick_build(quick.write("a.jsonl", run_of("a")))
+    quick.write("models/counted.sql", "select 7 as spans")
+    quick.write("models/total.sql", TABLE + "from {{ ref('counted') }}")
+    assert "Select the view too" in quick.run("build", "--select", "total", status=1).stderr
+    quick.quick_build()
+    assert quick.one("from total") == 7
+
+
 def test_open_readers_keep_their_snapshot_and_block_nothing(quick):
     quick.quick_build(quick.write("a.jsonl", run_of("a")))
     ours = spanhouse.connect(quick.store)

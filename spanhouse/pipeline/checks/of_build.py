@@ -1,14 +1,13 @@
-"""Runs a build's tests on the tables that it made, sparing what passed before."""
+"""Runs a build's tests on the tables that it made, sparing what passed before on the same rows."""
 
 from collections.abc import Iterator
 
 from spanhouse.db.connections import Connection
-from spanhouse.db.sessions import side_by_side
 from spanhouse.pipeline.checks.data_tests import judge, run_data_test
 from spanhouse.pipeline.checks.results import TestResult
 from spanhouse.pipeline.run import fingerprints
-from spanhouse.pipeline.run.left_out import tell_tests
 from spanhouse.pipeline.run.runner import Runner
+from spanhouse.pipeline.run.steps import Step
 from spanhouse.project.execution import count_failures
 from spanhouse.project.files import BUILT_IN_LABEL
 from spanhouse.project.nodes import DataTest
@@ -17,19 +16,20 @@ from spanhouse.project.nodes import DataTest
 BY_TRACE_TAG = "by_trace"
 
 
-def run_tests(runner: Runner, passed_before: set[str]) -> Iterator[tuple[str, TestResult]]:
-    """Each result with its fingerprint. A test that passed on the same rows is not run again."""
-    tests = {test.name: test for test in runner.selection.tests}
+def run_with_tests(runner: Runner, passed_before: set[str]) -> Iterator[tuple[str, TestResult]]:
+    """Update the models, and give each test's result with its fingerprint."""
+    outcomes = dict.fromkeys(test.name for test in runner.selection.tests)
 
-    def check(session: Connection, name: str) -> tuple[str, TestResult] | None:
-        return _test_data(runner, session, tests[name], passed_before)
+    def step(test: DataTest) -> Step:
+        sql, reads = runner.project.inlined(test.sql, test.reads)
 
-    for session in runner.sessions:
-        tell_tests(session, runner.tables)
-    outcomes = dict.fromkeys(tests)
-    for done, (name, outcome) in enumerate(side_by_side(runner.sessions, dict.fromkeys(tests, ()), check), 1):
-        outcomes[name] = outcome
-        runner.progress("Testing", done, len(tests))
+        def check(session: Connection) -> None:
+            outcomes[test.name] = _test_data(runner, session, test, sql, reads, passed_before)
+
+        return Step(reads, check)
+
+    # No model's name has a space.
+    runner.run({f"test {test.name}": step(test) for test in runner.selection.tests})
     yield from filter(None, outcomes.values())
     if unit_tests := [test for test in runner.selection.unit_tests if not test.is_built_in]:
         from spanhouse.pipeline.checks.unit_tests import run_unit_tests
@@ -39,13 +39,12 @@ def run_tests(runner: Runner, passed_before: set[str]) -> Iterator[tuple[str, Te
 
 
 def _test_data(
-    runner: Runner, session: Connection, test: DataTest, passed_before: set[str]
+    runner: Runner, session: Connection, test: DataTest, sql: str, reads: list[str], passed_before: set[str]
 ) -> tuple[str, TestResult] | None:
     project = runner.project
     if project.runs_in_slices(test):
         failures = runner.slice_failures.get(test.name)
         return None if failures is None else (test.name, judge(session, test, failures))
-    sql, reads = project.inlined(test.sql, test.reads)
     # A test that compares a fresh table with one left stale would fail for no fault of either.
     if any(read not in runner.tables for read in reads) or (len(reads) > 1 and runner.stale.intersection(reads)):
         return None

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from spanhouse.db.connections import Connection, run
@@ -12,8 +12,9 @@ from spanhouse.db.volatility import freeze_clock
 from spanhouse.pipeline.run import fingerprints
 from spanhouse.pipeline.run.changes import Changes
 from spanhouse.pipeline.run.in_part import redo_in_part
-from spanhouse.pipeline.run.left_out import leave_out_everywhere, worth_trying
+from spanhouse.pipeline.run.left_out import leave_out_everywhere, tell_tests, worth_trying
 from spanhouse.pipeline.run.shared_views import READ_OFTEN_TAG, SharedViews
+from spanhouse.pipeline.run.steps import Step, needs_in_order
 from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.progress import Progress
 from spanhouse.project.execution import blaming, compute
@@ -55,15 +56,25 @@ class Runner:
         for session in self.sessions:
             freeze_clock(session, writer.clock)
 
-    def run(self) -> None:
+    def run(self, tests: Mapping[str, Step]) -> None:
+        """A test runs as soon as what it reads is done, so that no core waits for a long chain of models."""
         ingested = self.writer.manifest.ingested
         self.tables.update({name: ingested[name] for name in (*SOURCES.values(), INDEX)})
         wanted, definitions = self._wanted(), fingerprints.of_definitions(self.project, self.writer.clock)
         stored = [model for model in self.project.models.values() if model.kind != "ephemeral"]
         models = [model for model in stored if model.name in wanted or model.name in self.reusable]
-        self._update_each([model for model in models if model.kind == "seed"], wanted, definitions)
+
+        def steps_of(*kinds: str) -> dict[str, Step]:
+            chosen = [model for model in models if model.kind in kinds]
+            return {model.name: self._step(model, model.name in wanted, definitions) for model in chosen}
+
+        kept = {model.name: self.reusable[model.name] for model in models if model.name not in wanted}
+        self.tables.update(kept)
+        self._take(steps_of("seed"), kept, "Loading seeds")
         self._update_per_trace([model for model in models if model.kind == "per_trace"], wanted, definitions)
-        self._update_each([model for model in models if model.kind in ("table", "view")], wanted, definitions)
+        for session in self.sessions:
+            tell_tests(session, self.tables)
+        self._take({**steps_of("table", "view"), **tests}, kept, "Building and testing tables")
         # Models finish in any order, and are recorded in the project's.
         for model in models:
             self.tables[model.name] = replace(self.tables.pop(model.name), tags=tuple(model.tags))
@@ -86,24 +97,28 @@ class Runner:
         ]
         return wanted | {model.name for model in self.project.upstream(sliced) if model.kind == "seed"}
 
-    def _update_each(self, models: list[Model], wanted: set[str], definitions: dict[str, str]) -> None:
-        queries = {model.name: self.project.inlined(model.sql, model.reads) for model in models}
+    def _step(self, model: Model, is_wanted: bool, definitions: dict[str, str]) -> Step:
+        sql, reads = self.project.inlined(model.sql, model.reads)
 
-        def update(session: Connection, name: str) -> None:
-            model, (sql, reads) = self.project.models[name], queries[name]
+        def update(session: Connection) -> None:
             if model.kind == "seed":
-                planned = Table("seed", fingerprint=definitions[name])
+                planned = Table("seed", fingerprint=definitions[model.name])
             else:
                 is_ready = all(read in self.tables for read in reads)
                 fingerprint = fingerprints.of_query(sql, reads, self.tables, self.writer.clock) if is_ready else ""
                 planned = Table(model.kind, (), sql, tuple(reads), fingerprint)
-            self._update(self.views[session], model, planned, name in wanted)
+            self._update(self.views[session], model, planned, is_wanted)
             if self.stale.intersection(reads):
-                self.stale.add(name)
+                self.stale.add(model.name)
 
-        needs = {name: reads for name, (_, reads) in queries.items()}
-        for done, _ in enumerate(side_by_side(self.sessions, needs, update), 1):
-            self.progress("Building tables", done, len(models))
+        return Step(reads, update)
+
+    def _take(self, steps: Mapping[str, Step], kept: Tables, activity: str) -> None:
+        taken = side_by_side(
+            self.sessions, needs_in_order(steps, kept), lambda session, name: steps[name].work(session)
+        )
+        for done, _ in enumerate(taken, 1):
+            self.progress(activity, done, len(steps))
 
     def _update(self, views: SharedViews, model: Model, planned: Table, is_wanted: bool) -> None:
         old = self.reusable.get(model.name)
