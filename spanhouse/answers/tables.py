@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from spanhouse.db.connections import Connection, records, run
+from spanhouse.db.connections import Connection, columns_of, records
 from spanhouse.db.quoting import quote_name
 from spanhouse.errors import WarehouseError
 from spanhouse.store.reading import open_published
@@ -13,7 +13,7 @@ from spanhouse.store.views import Views
 
 def published_columns(connection: Connection, table: str) -> dict[str, str]:
     """Each column's type, by its name in lower case."""
-    return {name.lower(): kind for name, kind, *_ in run(connection, f"describe {quote_name(table)}")}
+    return {name.lower(): kind for name, kind in columns_of(connection, quote_name(table)).items()}
 
 
 def rows_if_published(views: Views, table: str, columns: str, sql: str) -> list[dict[str, Any]]:

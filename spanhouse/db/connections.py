@@ -68,3 +68,9 @@ def run(connection: Connection, sql: str) -> list[tuple[Any, ...]]:
 def records(connection: Connection, sql: str) -> list[dict[str, Any]]:
     names = [column[0] for column in connection.execute(sql).description]
     return [dict(zip(names, row, strict=True)) for row in connection.fetchall()]
+
+
+def columns_of(connection: Connection, table: str) -> dict[str, str]:
+    """Each column's type. `table` is whatever may follow FROM, with its names quoted."""
+    rows = connection.sql(f"from {table}")
+    return dict(zip(rows.columns, map(str, rows.types), strict=True))

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from spanhouse.db.connections import open_connection
+from spanhouse.db.connections import columns_of, open_connection
+from spanhouse.db.quoting import quote_name
 from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.project.graph import Project
 from spanhouse.project.nodes import Documentation
-from spanhouse.project.schemas import columns_of, create_empty_tables
+from spanhouse.project.schemas import create_empty_tables
 from spanhouse.project.selection import select
 from spanhouse.project.templates import SOURCES
 
@@ -102,7 +103,7 @@ def column_types(project: Project, names: Iterable[str]) -> dict[str, Columns]:
     with open_connection() as connection:
         create_empty_tables(connection, project, names)
         tables = [*SOURCES.values(), *(model.name for model in project.upstream(names))]
-        return {table: columns_of(connection, table) for table in tables}
+        return {table: columns_of(connection, quote_name(table)) for table in tables}
 
 
 def _describe_table(project: Project, name: str, columns: Columns) -> TableDescription:

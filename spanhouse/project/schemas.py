@@ -25,7 +25,3 @@ def create_empty_tables(connection: Connection, project: Project, names: Iterabl
         keeps_rows = model.name in seeds or (model.reads and seeds.issuperset(model.reads))
         sql = model.sql if keeps_rows else f"from ({model.sql}\n) limit 0"
         compute(connection, model.name, sql, model.file)
-
-
-def columns_of(connection: Connection, table: str) -> dict[str, str]:
-    return {name: kind for name, kind, *_ in run(connection, f"describe {quote_name(table)}")}

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from spanhouse.db.connections import Connection, run
+from spanhouse.db.connections import Connection, columns_of, run
 from spanhouse.db.quoting import quote, quote_name, read_parquet
 from spanhouse.store.manifest import DataFile, Table
 
@@ -72,7 +72,7 @@ def write_query(connection: Connection, store: Path, table: str, sql: str) -> Da
 def save(connection: Connection, store: Path, name: str, condition: str = "true") -> DataFile:
     """Store the rows of a temporary table."""
     columns = []
-    for column, kind, *_ in run(connection, f"describe {quote_name(name)}"):
+    for column, kind in columns_of(connection, quote_name(name)).items():
         # Parquet has no 128-bit integers, and DuckDB would write a sum() of integers as a float.
         cast = "::bigint" if kind == "HUGEINT" else ""
         columns.append(f"{quote_name(column)}{cast} as {quote_name(column)}")

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from spanhouse.db.connections import Connection, run
+from spanhouse.db.connections import Connection, columns_of, run
 from spanhouse.db.quoting import quote, quote_name
 from spanhouse.errors import WarehouseError, did_you_mean
 
@@ -15,7 +15,7 @@ class RunNames:
     def __init__(self, connection: Connection, runs: str) -> None:
         """`runs` is the table, as SQL names it."""
         self.connection, self.runs = connection, runs
-        self.columns = [name.lower() for name, *_ in run(connection, f"describe {runs}")]
+        self.columns = [name.lower() for name in columns_of(connection, runs)]
 
     def expression(self, name: str, option: str) -> str:
         """SQL for the name's value in a row of `runs`."""

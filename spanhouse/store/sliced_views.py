@@ -14,7 +14,7 @@ from contextlib import contextmanager
 
 import duckdb
 
-from spanhouse.db.connections import run
+from spanhouse.db.connections import columns_of, run
 from spanhouse.db.quoting import quote, quote_name
 from spanhouse.db.statements import reading
 from spanhouse.errors import WarehouseError
@@ -80,8 +80,7 @@ class SlicedViews(Views):
     def columns_of(self, name: str) -> list[str]:
         """The stored ones, in lower case."""
         if name not in self._columns:
-            described = run(self.connection, f"describe {self._stored(name)}")
-            self._columns[name] = [column.lower() for column, *_ in described]
+            self._columns[name] = [column.lower() for column in columns_of(self.connection, self._stored(name))]
         return self._columns[name]
 
     def is_split(self, name: str) -> bool:

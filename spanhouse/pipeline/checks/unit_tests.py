@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from threading import Lock
 from typing import Any
 
-from spanhouse.db.connections import Connection, Limits, open_connection, records, resolve_limits, run
+from spanhouse.db.connections import Connection, Limits, columns_of, open_connection, records, resolve_limits, run
 from spanhouse.db.quoting import quote, quote_name
 from spanhouse.db.sessions import MAX_SESSIONS, side_by_side
 from spanhouse.errors import WarehouseError, did_you_mean
@@ -18,7 +18,7 @@ from spanhouse.project.execution import blaming, compute
 from spanhouse.project.graph import Project
 from spanhouse.project.loader import load_project
 from spanhouse.project.nodes import UnitTest
-from spanhouse.project.schemas import columns_of, create_empty_tables
+from spanhouse.project.schemas import create_empty_tables
 from spanhouse.project.yaml_files import Entry
 from spanhouse.settings import Settings
 
@@ -94,7 +94,8 @@ def _compute_model(connection: Connection, project: Project, test: UnitTest) -> 
 
 def _insert(connection: Connection, table: str, fixture: Entry) -> list[str]:
     """Add a fixture's rows to a table, and return the columns that it names."""
-    columns, form = columns_of(connection, table), fixture.choice("format", ("dict", "csv", "sql"), "dict")
+    columns = columns_of(connection, quote_name(table))
+    form = fixture.choice("format", ("dict", "csv", "sql"), "dict")
     with blaming(fixture.locate("rows"), ""):
         if form == "sql":
             run(connection, f"insert into {quote_name(table)} by name ({fixture.value('rows', str)}\n)")
@@ -126,7 +127,8 @@ def _cell(value: Any, kind: str) -> str:
 
 def _differences(connection: Connection, test: UnitTest) -> list[dict[str, Any]]:
     """Only the columns that the test names are compared, in any order of rows."""
-    model, columns = quote_name(test.model), columns_of(connection, test.model)
+    model = quote_name(test.model)
+    columns = columns_of(connection, model)
     run(connection, f"create temporary table expected_rows as from {model} limit 0")
     compared = ", ".join(
         f"round({quote_name(name)}, 9) as {quote_name(name)}" if columns[name] == "DOUBLE" else quote_name(name)

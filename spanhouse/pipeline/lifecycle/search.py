@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from spanhouse.credentials import MASK
-from spanhouse.db.connections import run
+from spanhouse.db.connections import columns_of
 from spanhouse.db.quoting import quote, quote_name
 from spanhouse.ingest import vocabulary
 from spanhouse.pipeline.lifecycle.doomed import ROW_KEYS, all_rows
@@ -68,7 +68,7 @@ def _cells_by_noun(writer: Writer) -> Iterator[tuple[str, str]]:
 def _cells(writer: Writer, rows: str, trace_id: str = "null", span_id: str = "null", row_key: str = "null") -> str:
     """A query for each text in these rows, with what its row is known by, its column, and its key if it is in a map."""
     lists = []
-    for name, kind, *_ in run(writer.connection, f"describe from {rows}"):
+    for name, kind in columns_of(writer.connection, rows).items():
         column = quote_name(name)
         if kind == "VARCHAR":
             lists.append(f"[{{column_name: {quote(name)}, key: '', text: {column}}}]")

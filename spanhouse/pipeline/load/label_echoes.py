@@ -1,6 +1,6 @@
 """Knows a few columns of `runs`, saved by `query`. As labels they would freeze what later spans should change."""
 
-from spanhouse.db.connections import run
+from spanhouse.db.connections import columns_of, run
 from spanhouse.db.quoting import quote, quote_name
 from spanhouse.pipeline.load.results import FileResult
 from spanhouse.store.files import fault, scan
@@ -26,7 +26,7 @@ def _only_repeats_runs(writer: Writer, result: FileResult) -> bool:
     if table is None or not table.files or any(fault(writer.store, file) for file in table.files):
         return False
     runs = scan(writer.store, table.files)
-    types = {name: kind for name, kind, *_ in run(writer.connection, f"describe from {runs}")}
+    types = columns_of(writer.connection, runs)
     if "trace_id" not in result.label_columns or not result.label_columns <= types.keys():
         return False
     differences = [

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from threading import Lock
 
-from spanhouse.db.connections import Connection, run
+from spanhouse.db.connections import Connection, columns_of, run
 from spanhouse.db.statements import reading
 from spanhouse.store.files import files_with, scan
 from spanhouse.store.manifest import DataFile, Table, Tables
@@ -71,8 +71,7 @@ class Changes:
         """The type of each."""
         first = table.files[0]
         if first not in self._columns:
-            described = run(session, f"describe from {scan(self.store, [first])}")
-            self._columns[first] = {name: kind for name, kind, *_ in described}
+            self._columns[first] = columns_of(session, scan(self.store, [first]))
         return self._columns[first]
 
     def _narrowed_table(self, session: Connection, name: str, traces: str) -> str:

@@ -9,7 +9,7 @@ from threading import Lock
 import numpy as np
 import pyarrow as pa
 
-from spanhouse.db.connections import Connection, Limits, open_connection, run
+from spanhouse.db.connections import Connection, Limits, columns_of, open_connection, run
 from spanhouse.db.quoting import quote_name, read_parquet
 from spanhouse.db.sessions import open_sessions, side_by_side
 from spanhouse.errors import BuildError, OutOfMemory
@@ -126,7 +126,7 @@ def _rows_of_slice(store: Path, stretches: list[Stretch]) -> str:
 def _check_trace_ids(connection: Connection, model: Model) -> None:
     """A late span replaces its trace's rows by trace_id, so a row without its own could never be replaced."""
     table = quote_name(model.name)
-    has_column = ("trace_id", "VARCHAR") in [column[:2] for column in run(connection, f"describe {table}")]
+    has_column = columns_of(connection, table).get("trace_id") == "VARCHAR"
     if not has_column or run(
         connection, f"select trace_id from {table} anti join slice_traces using (trace_id) limit 1"
     ):
