@@ -38,7 +38,7 @@ class _WithoutPandas:
 
 def main() -> None:
     # Start-up makes many objects and little garbage, and no command does linear algebra.
-    gc.set_threshold(100_000)
+    gc.set_threshold(250_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.meta_path.insert(0, _WithoutPandas())
     if isinstance(sys.stdout, io.TextIOWrapper):

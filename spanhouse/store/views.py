@@ -14,7 +14,10 @@ EXPORT_FILE = "warehouse.duckdb"
 
 
 class Views:
-    """Makes each view when it is first needed, since making one opens its files."""
+    """Makes each view when it is first needed."""
+
+    # Binding a view opens its files, and a query will do that again anyway.
+    file_view_options = "with (defer_binding)"
 
     def __init__(self, connection: Connection, store: Path, tables: Tables) -> None:
         self.connection, self.store, self.tables = connection, store, tables
@@ -26,10 +29,12 @@ class Views:
                 self.create(name, self.tables[name])
 
     def create(self, name: str, table: Table) -> None:
-        if not table.files:
+        if table.files:
+            definition = f"{self.file_view_options} as from {scan(self.store, table.files)}"
+        else:
             self.need(table.reads)
-        definition = f"from {scan(self.store, table.files)}" if table.files else as_subquery(table.sql)
-        run(self.connection, f"create or replace view {quote_name(name)} as {definition}")
+            definition = f"as {as_subquery(table.sql)}"
+        run(self.connection, f"create or replace view {quote_name(name)} {definition}")
         self.created.add(name)
 
 
@@ -43,12 +48,18 @@ class VerifiedViews(Views):
         super().create(name, table)
 
 
+class ExportedViews(Views):
+    """The DuckDB CLI completes the names of columns only for views that are bound."""
+
+    file_view_options = ""
+
+
 def export_views(store: Path, scratch: Path, tables: Tables) -> None:
     """Swap in a database of views for the DuckDB CLI and BI tools. A reader of the old one keeps it."""
     draft = scratch / EXPORT_FILE
     with open_connection(database=str(draft)) as connection:
         run(connection, "begin")
-        Views(connection, store, tables).need(tables)
+        ExportedViews(connection, store, tables).need(tables)
         run(connection, "commit")
     share(store, draft, is_read_only=True)
     # A log left by a tool that wrote to the old file would be replayed into the new one.
