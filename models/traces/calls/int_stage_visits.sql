@@ -1,7 +1,7 @@
 -- One row per span at which a stage begins, with what that stage was given and what it gave.
 {{ config(materialized='ephemeral') }}
 
-with tree as (
+with recursive tree as (
     select span_key, stage from {{ ref('int_span_tree') }} where not is_judge
 ),
 
@@ -23,21 +23,32 @@ visits as (
     where tree.stage is not null and tree.stage is distinct from above.stage
 ),
 
-answerable as (
-    -- Of those that start together, the last to end. An ASOF join would pick any.
-    select trace_id, stage, start_ns, arg_max(span_key, (end_ns, span_id)) as span_key
-    from visits
-    where trace_id in (select trace_id from {{ ref('int_trace_calls') }} where reply_span_key is not null)
-    group by trace_id, stage, start_ns
+replying_traces as (
+    select trace_id from {{ ref('int_trace_calls') }} where reply_span_key is not null
+),
+
+inner_spans as materialized (
+    select span_key, parent_span_key
+    from {{ ref('stg_spans') }}
+    semi join replying_traces using (trace_id)
+    anti join visits using (span_key)
+),
+
+members as (
+    -- By descent and not by time, since workers that run side by side each have their own reply.
+    select span_key as visit_span_key, span_key from visits semi join replying_traces using (trace_id) where span_output is null
+    union all
+    select members.visit_span_key, inner_spans.span_key
+    from members
+    inner join inner_spans on members.span_key = inner_spans.parent_span_key
 ),
 
 last_replies as (
-    select visits.span_key, arg_max(replies.reply, calls.call_number) as reply
+    select visit_span_key as span_key, arg_max(replies.reply, calls.call_number) as reply
     from {{ ref('int_trace_calls') }} as calls
+    inner join members using (span_key)
     inner join {{ ref('stg_replies') }} as replies on calls.reply_span_key = replies.span_key
-    asof inner join answerable as visits
-        on calls.trace_id = visits.trace_id and calls.stage = visits.stage and calls.start_ns >= visits.start_ns
-    group by visits.span_key
+    group by visit_span_key
 ),
 
 wrappers as (
