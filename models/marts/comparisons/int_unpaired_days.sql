@@ -7,7 +7,7 @@ with days as (
     select
         {{ place }},
         level,
-        {{ utc_day('epoch_ns(started_at)') }} as day,
+        {{ day_of_run() }} as day,
         count(*) as runs,
         min(started_at) as began_at,
         max(started_at) as ended_at

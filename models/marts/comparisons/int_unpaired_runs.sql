@@ -14,7 +14,7 @@ select
     {%- for row in seed_rows('comparison_metrics') | rejectattr('percentile') %}
     ({{ row.run_value }})::double as {{ row.metric }},
     {%- endfor %}
-from (select *, {{ utc_day('epoch_ns(started_at)') }} as day, {{ unpaired_levels() }} from {{ ref('windowed_runs') }}) as runs
+from (select *, {{ day_of_run() }} as day, {{ unpaired_levels() }} from {{ ref('windowed_runs') }}) as runs
 inner join (
     select pair_id, side, weight, workload, experiment, dimension, own as level, day from {{ ref('int_unpaired_days') }}
 ) using (workload, experiment, dimension, level, day)

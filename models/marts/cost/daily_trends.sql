@@ -5,7 +5,7 @@ select
     workload,
     experiment,
     design,
-    {{ utc_day('epoch_ns(started_at)') }} as day,
+    {{ day_of_run() }} as day,
     count(*) as runs,
     sum(cost_usd) as cost_usd,
     avg(cost_usd) as cost_per_run_usd,

@@ -13,7 +13,7 @@ with spend as (
 traffic as (
     select
         workload,
-        {{ utc_day('epoch_ns(started_at)') }} as day,
+        {{ day_of_run() }} as day,
         count(*) as runs,
         -- How far a day's total moves by chance alone, when its runs come independently.
         round(sqrt(sum(cost_usd::double ** 2)), 9) as chance_usd

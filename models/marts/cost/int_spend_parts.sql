@@ -1,8 +1,8 @@
 -- One row per day on which runs started, and design, day and model of their calls. A night adds only its own rows.
-{{ config(materialized='table', redone_by='runs.started_at::date') }}
+{{ config(materialized='table', redone_by='runs.' ~ day_of_run()) }}
 
 select
-    {{ utc_day('epoch_ns(started_at)') }} as part,
+    {{ day_of_run() }} as part,
     workload,
     experiment,
     design,

@@ -4,7 +4,7 @@ A built-in model allows that with the config `redone_by`, which says what one of
 
     trace_id                its own trace
     runs.conversation_id    the traces that share this value, in a stored table that the model reads
-    runs.started_at::date   the same. A model that has no `trace_id` gives the value in a column `part`.
+    runs.EXPRESSION         the same, as for a day. A model that has no `trace_id` gives the value in a column `part`.
 
 An input that has no `trace_id`, such as the prices, may bear on any row. When one changes, the table is made whole.
 """
