@@ -175,6 +175,11 @@ def test_clickhouse_event_times_as_python_printed_them():
     assert row["events"][0]["time_ns"] == START + 10**9
 
 
+def test_clickhouse_checks_every_array_of_a_nested_column_though_the_first_is_empty():
+    result = read([CLICKHOUSE_ROW | {"Events.Name": [], "Events.Attributes": "[{"}])
+    assert (result.spans, result.positions) == ([], ["line 1"])
+
+
 def test_jaeger():
     tags = {"span.kind": "client", "error": True, "otel.scope.name": "lib"}
     span = {
