@@ -12,7 +12,7 @@ import pyarrow.json
 
 from ... import limits
 from ...schema import SPAN_EVENT, SPANS
-from . import arrow_text
+from . import arrow_text, long_requests
 from .arrow_text import Unusual, flatten, relist
 
 # Structured messages need five levels: messages, message, parts, part, arguments.
@@ -61,6 +61,9 @@ def _parse(piece: bytes) -> tuple[pa.Table, pa.Array] | None:
 
 
 def _parse_groups(piece: bytes, schema: pa.Schema) -> pa.Array:
+    piece, cuts = long_requests.cut(piece)
+    if cuts:
+        schema = schema.append(long_requests.CONTINUES)
     documents = pyarrow.json.read_json(
         pa.BufferReader(piece),
         pyarrow.json.ReadOptions(use_threads=False, block_size=len(piece) + 1),
@@ -69,7 +72,9 @@ def _parse_groups(piece: bytes, schema: pa.Schema) -> pa.Array:
     groups = documents["resourceSpans"]
     if groups.null_count or groups.num_chunks != 1:
         raise Unusual
-    return groups.chunk(0)
+    if not cuts:
+        return groups.chunk(0)
+    return long_requests.with_headings(groups.chunk(0), documents[long_requests.CONTINUES.name].chunk(0), cuts)
 
 
 def _is_quoted(piece: bytes, key: bytes) -> bool:
