@@ -32,6 +32,7 @@ class _PartRead:
     spans: pa.Table
     events: list[Row]
     input_bytes: int
+    was_read_at_once: bool
 
 
 def read_parts(
@@ -46,6 +47,7 @@ def read_parts(
             records.rows.add_span_table(done.spans)
             records.rows.events += done.events
             records.rows.input_bytes += done.input_bytes
+            records.was_read_at_once = done.was_read_at_once
         else:
             read(part, records)
         return part
@@ -62,7 +64,7 @@ def _handed_out(
     part: Part, read: Callable[[Part, Records], None], records: Records, helpers: Helpers
 ) -> Future[_PartRead | None] | None:
     format = next((format for format in records.formats if records.rows.readers == {format.name}), None)
-    if format is None or format.is_hand_made or format.read_json_at_once or records.rows.is_program_output:
+    if format is None or format.is_hand_made or records.was_read_at_once or records.rows.is_program_output:
         return None
     try:
         return helpers.processes().submit(_read_apart, part, read, records.formats, format.name)
@@ -76,7 +78,7 @@ def _read_apart(
 ) -> _PartRead | None:
     rows = Rows()
     rows.recognise(format_name)
-    read(part, Records(formats, rows))
+    read(part, records := Records(formats, rows))
     if rows.readers != {format_name} or rows.rejects or rows.is_cut_off or rows.is_program_output:
         return None
-    return _PartRead(span_table(rows), rows.events, rows.input_bytes)
+    return _PartRead(span_table(rows), rows.events, rows.input_bytes, records.was_read_at_once)

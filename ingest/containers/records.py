@@ -18,6 +18,8 @@ class Records:
 
     def __init__(self, formats: Sequence[Format], rows: Rows) -> None:
         self.rows = rows
+        # Whether the latest piece went by a format's faster way.
+        self.was_read_at_once = False
         self.formats = [format for format in formats if isinstance(format, RecordFormat)]
         self._exports = [format for format in self.formats if not format.is_hand_made]
         self._hand_made = [format for format in self.formats if format.is_hand_made]
@@ -54,11 +56,13 @@ class Records:
 
     def read_json_at_once(self, piece: bytes) -> bool:
         """Whether a format took a run of whole documents by its faster way."""
+        self.was_read_at_once = False
         for format in self.formats:
             if format.read_json_at_once and format.read_json_at_once(piece, self.rows):
                 self.rows.recognise(format.name)
-                return True
-        return False
+                self.was_read_at_once = True
+                break
+        return self.was_read_at_once
 
     def note_garbled(self, position: str) -> None:
         """The record that was just read had bytes that are not UTF-8."""

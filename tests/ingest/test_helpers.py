@@ -11,12 +11,17 @@ import pytest
 from spanhouse.ingest import Helpers, limits, read_export, rows
 from spanhouse.pipeline.load import load
 
+from .exports import document, span
+
 ROWS = [
     {"TraceId": f"{number:032x}", "SpanId": f"{number:016x}", "Timestamp": "2026-01-01 00:00:00", "SpanName": "step"}
     for number in range(1, 301)
 ]
 BAD = ROWS[0] | {"Timestamp": "noon"}
 SCORE = {"traceId": "a" * 32, "name": "quality", "value": 1, "dataType": "NUMERIC"}
+REQUESTS = [document(span(spanId=row["SpanId"])) for row in ROWS]
+# Arrow does not read a kind by its name.
+NAMED_KINDS = [document(span(spanId=row["SpanId"], kind="SPAN_KIND_CLIENT")) for row in ROWS]
 
 
 def lines(records):
@@ -58,8 +63,9 @@ def _small_pieces(monkeypatch):
         (lines([SCORE] * 300), 0, []),
         (lines(ROWS)[:-20], 299, []),
         (parquet([*ROWS[:199], BAD, *ROWS[199:]]), 300, ["row 200"]),
+        (lines([*NAMED_KINDS[:100], *REQUESTS[100:200], *NAMED_KINDS[200:]]), 300, []),
     ],
-    ids=["sound", "bad record", "two formats", "events", "cut off", "parquet"],
+    ids=["sound", "bad record", "two formats", "events", "cut off", "parquet", "unusual OTLP"],
 )
 def test_helpers_change_nothing(content, spans, rejects):
     with Watched() as executor:
@@ -67,6 +73,12 @@ def test_helpers_change_nothing(content, spans, rejects):
     assert executor.taken > 3
     assert helped == reading(content)
     assert (len(helped[0]), helped[2]) == (spans, rejects)
+
+
+def test_once_arrow_reads_a_file_again_it_needs_no_help():
+    with Watched() as executor:
+        reading(lines([*NAMED_KINDS[:10], *REQUESTS[10:]]), Helpers(lambda: executor, 2))
+    assert 0 < executor.taken < 6
 
 
 def test_a_part_whose_helper_died_is_read_here():
