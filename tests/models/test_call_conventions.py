@@ -126,6 +126,10 @@ case(
     ),
     model_calls=4,
 )
+for own in ({"ok": True}, {"object": "invoice"}, {"choices": ["pay", "hold"]}):
+    vote = {"output.value": {"id": "INV-7"} | own}
+    votes = [(str(n), "root", chat(**vote), {"start": 1 + n / 100, "end": 3}) for n in range(3)]
+    case(f"an id in the model's own JSON, beside {next(iter(own))}", *votes, model_calls=3, input_tokens=300)
 case(
     "two failures at once, each seen twice",
     *((f"{s}{n}", "root", chat(None, None), {"start": 1, "error": True, "scope": s}) for s in "ab" for n in (1, 2)),
@@ -202,6 +206,7 @@ def test_run(built, name):
 def test_a_trace_that_is_only_a_twin_is_no_run(folder):
     output = {"output.value": {"llm_output": {"id": "r1"}}}
     spans = [span("run", "root", end=9), span("run", "chain", "root", 1, 5, LLM | output)]
-    spans.append(span("lone", "client", None, 2, 4, LLM | {"output.value": {"id": "r1"}, "llm.token_count.prompt": 80}))
+    response = {"output.value": {"id": "r1", "object": "chat.completion"}, "llm.token_count.prompt": 80}
+    spans.append(span("lone", "client", None, 2, 4, LLM | response))
     folder.run("build", folder.write("spans.jsonl", spans), "--select", "+runs")
     assert folder.rows("select trace_id, model_calls, input_tokens from runs") == [(trace_id("run"), 1, 80)]

@@ -13,10 +13,13 @@ with calls as (
             when starts_with(output_messages, '{') then output_messages
             when role = 'llm' and starts_with(span_output, '{') then span_output
         end as reply,
-        -- A reply may be the model's own JSON, in which `model` could be a car's.
+        -- A reply may be the model's own JSON, in which `model` could be a car's and `id` an invoice's.
         case
-            when regexp_matches(reply, '"(usage|usage_metadata|choices|generations|object|stop_reason|response_metadata)"')
-                then reply
+            when regexp_matches(
+                reply,
+                '"(usage|usage_metadata|generations|stop_reason|response_metadata)"'
+                    || '|"choices":\s*\[\s*[{\]]|"object":\s*"(chat\.completion|text_completion|response)'
+            ) then reply
         end as response,
         case when starts_with(input_messages, '{') then input_messages else span_input end as whole_input,
         -- A request holds every message, so it is parsed only if it has something to give.
