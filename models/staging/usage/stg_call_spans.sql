@@ -14,7 +14,11 @@ with parts as (
         excludes_reasoning or reasoning_tokens > output_tokens
             or unexplained in (reasoning_tokens, cached + reasoning_tokens) as adds_reasoning,
         -- Gemini's total includes its thoughts, even where no count of them is given.
-        if(contains(model, 'gemini') and reasoning_tokens is null, unexplained, 0) as thoughts,
+        case
+            when contains(model, 'gemini') and reasoning_tokens is null
+                then unexplained - if(adds_cache and unexplained >= cached, cached, 0)
+            else 0
+        end as thoughts,
         -- Audio that does not fit in the uncached input must have been cached, whether or not that is reported.
         greatest(
             cache_audio_read_tokens, input_audio_tokens + if(adds_cache, 0, cached) - input_tokens, 0

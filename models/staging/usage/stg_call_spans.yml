@@ -35,3 +35,22 @@ unit_tests:
         by_total,160,25
         negative,,20
         zeros,,
+
+  - name: a_cache_that_was_left_out_is_not_geminis_thoughts
+    description: Each has 1,000 tokens in, of which 800 were cached, and 50 of reply. A total of 1,080 leaves 30 of thoughts.
+    model: stg_call_spans
+    given:
+      - input: ref('stg_spans')
+        format: csv
+        rows: |
+          span_id,role,request_model,input_tokens,output_tokens,total_tokens,cache_read_tokens
+          left_out,llm,gemini-x,200,50,1050,800
+          left_out_and_thinks,llm,gemini-x,200,50,1080,800
+          included_and_thinks,llm,gemini-x,1000,50,1080,800
+    expect:
+      format: csv
+      rows: |
+        span_id,input_tokens,output_tokens,contradicts_its_total
+        left_out,1000,50,false
+        left_out_and_thinks,1000,80,false
+        included_and_thinks,1000,80,false
