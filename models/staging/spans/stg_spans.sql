@@ -74,9 +74,15 @@ select
     {%- for row in seed_rows('span_fields') if row.holds in ['text', 'value'] and row.field not in interpreted %}
     {{ row.field }},
     {%- endfor %}
-    -- OpenLLMetry wraps what a span was given and what it returned.
-    if(starts_with(span_input, '{"inputs":'), {{ json_text('span_input', ['$.inputs']) }}, span_input) as span_input,
-    if(starts_with(span_output, '{"outputs":'), {{ json_text('span_output', ['$.outputs']) }}, span_output) as span_output,
+    -- OpenLLMetry wraps what a span was given and what it returned, beside LangChain's `kwargs`. It is known by that shape,
+    -- since a tracing product may have moved it to another key.
+    {%- for column, key in [('span_input', 'inputs'), ('span_output', 'outputs')] %}
+    case
+        when not starts_with({{ column }}, '{"{{ key }}":') then {{ column }}
+        when not try(json_exists({{ column }}, '$.kwargs')) then {{ column }}
+        else {{ json_text(column, ['$.' ~ key]) }}
+    end as {{ column }},
+    {%- endfor %}
     (status_code = 2 or rare['level'] is not distinct from 'ERROR') and control_flow is null as is_error,
     coalesce(error_message, status_message) as error_message,
     control_flow,

@@ -27,3 +27,21 @@ unit_tests:
         c,handoff
         d,llm
         e,
+
+  - name: only_openllmetrys_wrapping_is_taken_off
+    description: A tool's own JSON may begin with the same key, under any convention.
+    model: stg_spans
+    given:
+      - input: source('raw', 'spans')
+        rows:
+          - {trace_id: t, span_id: wrapped, attributes: {
+              traceloop.entity.input: '{"inputs":"x","tags":[],"metadata":{},"kwargs":{}}',
+              traceloop.entity.output: '{"outputs":"y","kwargs":{}}'}}
+          - {trace_id: t, span_id: own, attributes: {
+              input.value: '{"inputs":"x","page":2}', output.value: '{"outputs":[],"error":"timeout"}'}}
+          - {trace_id: t, span_id: decorated, attributes: {traceloop.entity.output: '{"outputs":[],"error":"timeout"}'}}
+    expect:
+      rows:
+        - {span_id: wrapped, span_input: x, span_output: y}
+        - {span_id: own, span_input: '{"inputs":"x","page":2}', span_output: '{"outputs":[],"error":"timeout"}'}
+        - {span_id: decorated, span_output: '{"outputs":[],"error":"timeout"}'}
