@@ -38,3 +38,20 @@ unit_tests:
         1,2,0.333333333,0.333333333
         2,1,1,0.333333333
         3,1,1,0
+
+  - name: a_stated_trial_counts_though_no_experiment_is_named
+    description: Two trials share a session id, and one of them passes.
+    model: pass_rates
+    given:
+      - input: ref('windowed_runs')
+        format: csv
+        rows: |
+          trace_id,experiment,task_id,trial,conversation_id,score,succeeded
+          a,production,x,1,s,1,true
+          b,production,x,2,s,0,false
+    expect:
+      format: csv
+      rows: |
+        k,pass_any,pass_all
+        1,0.5,0.5
+        2,1,0
