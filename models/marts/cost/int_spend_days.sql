@@ -33,7 +33,7 @@ days as (
         {%- for column, name in [('cost_usd', 'usual_usd'), ('runs', 'usual_runs'), ('priced_share', 'usual_priced_share')] %}
         -if(has_like_days, quantile_disc(-{{ column }}, 0.5) over last_week, quantile_disc(-{{ column }}, 0.5) over last_five) as {{ name }},
         {%- endfor %}
-        -- A job that runs every Monday is expected on a Monday.
+        -- A job that runs every Monday is expected on a Monday, from its second, or a short export would report each such job.
         greatest(usual_usd, min(cost_usd) over same_weekday) as expected_usd,
         quantile_cont(cost_usd, 0.2) over last_ten as low_usd,
         greatest(quantile_cont(chance_usd, 0.8) over last_ten, (quantile_cont(cost_usd, 0.8) over last_ten - low_usd) / 1.7) as noise_usd,
@@ -46,7 +46,7 @@ days as (
         alike as (partition by workload, isodow(day) > 5 order by day),
         last_week as (alike range between interval 8 days preceding and interval 1 day preceding),
         last_ten as (alike rows between 10 preceding and 1 preceding),
-        same_weekday as (partition by workload, isodow(day) order by day rows between 2 preceding and 1 preceding)
+        same_weekday as (partition by workload, isodow(day) order by day range between interval 14 days preceding and interval 7 days preceding)
 ),
 
 judged as (

@@ -33,3 +33,20 @@ unit_tests:
         climb,2026-06-16,30,10
         climb,2026-06-17,500,10
         weekdays,2026-06-20,500,10
+
+  - name: a_weekday_is_excused_only_by_the_last_two_weeks
+    description: >
+      It costs $30 on a Monday, is idle for three weeks, and then costs $10 a day from a Tuesday. The next Monday's $200
+      is twenty times what was expected.
+    model: int_spend_days
+    given:
+      - input: ref('daily_spend')
+        format: sql
+        rows: |
+          select 'w' as workload, 'production' as experiment, date '2026-06-01' + n::integer as day, 5 as calls,
+            0 as unpriced_calls, case n when 0 then 30 when 28 then 200 else 10 end as cost_usd
+          from range(29) as d (n)
+          where n = 0 or n > 21
+    expect:
+      rows:
+        - {day: 2026-06-29, cost_usd: 200, expected_usd: 10}
