@@ -30,7 +30,9 @@ calls as (
         runs.*,
         calls.cost_usd,
         calls.input_tokens + calls.output_tokens as tokens,
-        {{ 'true' if stages is none else 'coalesce(calls.stage in ' ~ stages | map('string') | list | literal ~ ', false)' }} as is_moved,
+        {{ 'true' if stages is none else 'coalesce(calls.stage in ' ~ stages | map('string') | list | literal ~ ', false)' }}
+            -- A chat model cannot take over an embedding, nor an embedding model a turn.
+            and (calls.is_embedding is true) = {{ is_embedding_model(model) }} as is_moved,
         if(is_moved and tokens is not null and not calls.is_free, {% for kind in ['input', 'output', 'cache_read', 'cache_write'] %}
             {{ '+ ' if not loop.first }}{{ cost_of(kind, 'prices', 'calls') }}
         {%- endfor %}, calls.cost_usd) as repriced_usd

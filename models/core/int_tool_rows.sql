@@ -7,6 +7,13 @@ with askers as (
     inner join {{ ref('int_trace_calls') }} as calls on blocks.span_key = calls.reply_span_key
     where direction = 'output' and kind = 'tool_call'
     group by blocks.trace_id, blocks.tool_call_id, calls.start_ns
+),
+
+turns as (
+    select trace_id, start_ns, call_number
+    from {{ ref('int_trace_calls') }}
+    where is_embedding is not true
+    qualify row_number() over (partition by trace_id, start_ns order by call_number) = 1
 )
 
 select
@@ -21,7 +28,7 @@ select
     tools.is_error,
     tools.is_repeat,
     -- With no id to go by, it is the last call before the tool.
-    coalesce(askers.call_number, calls.call_number) as call_number,
+    coalesce(askers.call_number, turns.call_number) as call_number,
     {%- for column in ['arguments', 'result', 'error'] %}
     case when tools.{{ column }} is not null then hash(tools.{{ column }}) end as {{ column }}_digest,
     {%- endfor %}
@@ -29,6 +36,5 @@ from {{ ref('int_tool_calls') }} as tools
 -- An id may be used again, so it is the last call that asked under it.
 asof left join askers
     on tools.trace_id = askers.trace_id and tools.tool_call_id = askers.tool_call_id and tools.start_ns >= askers.start_ns
-asof left join (from {{ ref('int_trace_calls') }} qualify row_number() over (partition by trace_id, start_ns order by call_number) = 1) as calls
-    on tools.trace_id = calls.trace_id and tools.start_ns >= calls.start_ns
+asof left join turns on tools.trace_id = turns.trace_id and tools.start_ns >= turns.start_ns
 order by tools.trace_id, tools.tool_number

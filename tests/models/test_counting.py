@@ -211,7 +211,8 @@ case("a named LangChain agent", *agent_loop(lc_agent_name="clerk"), stages=1)
 case("an unnamed one", *agent_loop(), stages=1)
 case("a graph of one's own", *agent_loop(), ("review", "root", node("review")), stages=4)
 todos = tool("write_todos", **{"gen_ai.tool.call.arguments": {"todos": ["a", "b"]}})
-case("a to-do list", ("asks", "root", chat(70)), ("todo", "root", todos), ("works", "root", chat()), plan_steps=2)
+embeds = ("embeds", "root", chat(8, 0) | {"gen_ai.operation.name": "embeddings"})
+case("a to-do list", ("asks", "root", chat(70)), embeds, ("todo", "root", todos), work, plan_steps=2)
 
 for name, events, score, score_name in [
     ("a harm alone", [("Toxicity", 0)], None, None),
@@ -241,6 +242,7 @@ kept = {"llm.invocation_parameters": {"previous_response_id": "resp_1"}}
 case("history that is said to be kept", ("a", "root", chat(sent=[TEXT], **kept)), measured_input_tokens=None)
 grows = ("a", "root", chat(150, 10, [TEXT])), ("b", "root", chat(310, 10, [OTHER]))
 case("history that only the counts show", *grows, root={"run.design": "kept"}, measured_input_tokens=150)
+case("kept history around an embedding", grows[0], embeds, grows[1], measured_input_tokens=150)
 bare = [(str(n), "root", chat(None, None, sent)) for n, sent in enumerate(([TEXT], [TEXT, OTHER]))]
 case("text with no usage", *bare, root={"run.design": "no usage"}, duplicated_input_chars=600)
 case("metadata under a prefix", root={"langsmith.metadata.run.route": "a"}, route="a")

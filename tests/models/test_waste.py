@@ -114,6 +114,25 @@ def uncached_calls(name, *prompts):
         yield span(name, f"call {turn}", "root", 4 * turn, attributes=usage | reply(f"Reply {turn}"))
 
 
+def retrieval(name, parent, embedding, error=False):
+    """An embedding comes between two turns, and before a tool that fails."""
+    uncached = {"gen_ai.usage.cache_read.input_tokens": 0}
+    yield span(name, "root", None, 0, 20, INVOKE | {"run.workload": name})
+    yield span(name, "asks", "root", 0, 1, chat(1000, 10))
+    yield span(name, "embeds", parent, 2, 3, embedding, error=error)
+    yield span(name, "tool", "root", 1.5 if parent == "tool" else 4, 5, tool("lookup"), error=True)
+    yield span(name, "answers", "root", 6, 7, chat(1510, 10) | uncached)
+
+
+EMBEDDING = chat(1200, 0, model="test-vectors") | {"gen_ai.operation.name": "embeddings"}
+RETRIEVALS = {
+    "embedding before": ("root", EMBEDDING),
+    "embedding inside": ("tool", EMBEDDING),
+    "embedding as a generation": ("root", chat(1200, 0, model="text-embedding-3-small")),
+    "embedding that fails": ("root", EMBEDDING | {"gen_ai.usage.input_tokens": None}, True),
+}
+
+
 @pytest.fixture(scope="module")
 def odd_loops(tmp_path_factory):
     folder, first, second = Folder(tmp_path_factory.mktemp("loops")), prose(1, 8000), prose(2, 8000)
@@ -123,6 +142,7 @@ def odd_loops(tmp_path_factory):
         *uncached_calls("title between", [first], ["Write a title."], [first, "Reply 0", "And then?"]),
         *uncached_calls("same ending", [first, "Summarise it."], [second, "Summarise it."]),
         *uncached_calls("quoted reply", [first], [second, "Reply 0"]),
+        *(one for name, shape in RETRIEVALS.items() for one in retrieval(name, *shape)),
     ]
     folder.run("build", folder.write("spans.jsonl", spans))
     return folder
@@ -136,6 +156,25 @@ def test_tool_calls_that_share_an_id_are_told_apart(odd_loops, workload):
         ("fetch", 1, 1, 0, 4, 0, True),
         ("search", 2, 0, 1, 0, 6, True),
     ]
+
+
+@pytest.mark.parametrize("workload", RETRIEVALS)
+def test_an_embedding_is_no_turn(odd_loops, workload):
+    # The result is 1,510 - 1,000 - 10 tokens. The call that asked costs 1,000 x $2 + 10 x $10 a million.
+    sql = f"select result_tokens_mean, error_cost_usd from tool_usage where workload = '{workload}'"
+    assert odd_loops.one(sql) == (500, 0.0021)
+    assert odd_loops.one(f"select retries from runs where workload = '{workload}'") == 0
+
+
+def test_an_embedding_is_repriced_only_as_another_embedding(odd_loops):
+    def repriced(model):
+        variables = {"model": model, "workload": "embedding as a generation"}
+        [row] = odd_loops.json("query", "reprice", "--vars", str(variables))
+        return row["repriced_cost_usd"] * 1e6
+
+    # The turns have 2,510 tokens in and 20 out, and the embedding 1,200 at $0.02 a million, or $0.13 if large.
+    assert repriced("test-model") == pytest.approx(2510 * 2 + 20 * 10 + 1200 * 0.02)
+    assert repriced("text-embedding-3-large") == pytest.approx(2510 * 2 + 20 * 10 + 1200 * 0.13)
 
 
 def test_a_side_call_hides_no_miss_and_an_unrelated_prompt_is_none(odd_loops):

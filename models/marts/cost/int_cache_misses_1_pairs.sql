@@ -28,7 +28,7 @@ with calls as not materialized (
     left join {{ ref('int_turns') }} as turns using (trace_id)
     -- A total over several requests is not one prompt.
     where not (is_error or is_judge or has_unseen_requests) and requests = 1 and is_cached_reply is not true
-        and input_tokens >= {{ var('cache_min_tokens') }}
+        and is_embedding is not true and input_tokens >= {{ var('cache_min_tokens') }}
 ),
 
 cold as not materialized (

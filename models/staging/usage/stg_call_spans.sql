@@ -39,6 +39,7 @@ select
     scope_name,
     is_error,
     coalesce(role = 'llm', false) as is_llm,
+    case when role = 'embedding' or {{ is_embedding_model('model') }} then true end as is_embedding,
     has_usage,
     model,
     request_model,

@@ -21,7 +21,7 @@ after_errors as (
     select span_key
     from kept
     where trace_id in (select trace_id from reports where is_error)
-    window same_caller as (partition by trace_id, is_judge, stage, agent_span_key order by start_ns, end_ns, span_id)
+    window same_caller as (partition by trace_id, is_judge, is_embedding, stage, agent_span_key order by start_ns, end_ns, span_id)
     qualify lag(is_error) over same_caller and lag(end_ns) over same_caller <= start_ns
 ),
 

@@ -12,6 +12,7 @@ select
     end_ns,
     is_error,
     is_retry,
+    is_embedding,
     model,
     input_tokens,
     output_tokens,

@@ -54,7 +54,7 @@ calls as (
     left join {{ ref('stg_call_spans') }} as own using (span_key)
     left join {{ ref('stg_call_spans') }} as holder on calls.input_span_key = holder.span_key and calls.trace_id = holder.trace_id
     where not calls.is_error and calls.trace_id in (select trace_id from sums)
-    window in_stage as (partition by calls.trace_id, calls.stage, calls.agent_span_key order by calls.call_number)
+    window in_stage as (partition by calls.trace_id, calls.stage, calls.agent_span_key, calls.is_embedding order by calls.call_number)
 ),
 
 judged as (

@@ -59,7 +59,7 @@ askers as (
     -- Of calls that start together, the last. An ASOF join would pick any.
     select trace_id, agent_span_key, start_ns, arg_max(span_key, call_number) as span_key
     from {{ ref('int_trace_calls') }}
-    where not is_error and trace_id in (select trace_id from plans where is_tool_call)
+    where not is_error and is_embedding is not true and trace_id in (select trace_id from plans where is_tool_call)
     group by trace_id, agent_span_key, start_ns
 ),
 

@@ -14,7 +14,7 @@ gaps as (
         start_ns,
         lead(input_tokens) over in_order - input_tokens - (output_tokens - coalesce(reasoning_tokens, 0)) as growth
     from {{ ref('int_trace_calls') }}
-    where not is_error and trace_id in (select trace_id from tools)
+    where not is_error and is_embedding is not true and trace_id in (select trace_id from tools)
     window in_order as (partition by trace_id, stage order by call_number)
     -- Of calls that start together, the last. An ASOF join would pick any.
     qualify lead(start_ns) over in_order is distinct from start_ns
