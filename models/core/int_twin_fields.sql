@@ -1,4 +1,4 @@
--- One row per call that later traces reported too, with what those reports can supply to it.
+-- One row per call that other traces reported too, with what those reports can supply to it.
 {{ config(materialized='table') }}
 
 select kept_trace_id as trace_id, kept_span_id as span_id, {{ first_reported('(start_ns, trace_id, span_id)') }}

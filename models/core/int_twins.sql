@@ -1,12 +1,26 @@
--- One row per call that another trace reported first, with what it can supply to that report.
+-- One row per report of a call that is counted in another trace, with what it can supply to the report there.
 {{ config(materialized='table') }}
+
+{#- Clocks differ, so a proxy's report may start first. Of each set of twins, the run's own is kept all the same. #}
+{%- macro keeping_the_runs(twins) %}
+    select
+        span_key,
+        first_value(span_key) over (
+            partition by first_span_key
+            order by has_sign_of_agent is not true, is_alone, calls.start_ns, calls.end_ns, trace_id, span_id
+        ) as kept_span_key
+    from (select distinct kept_span_key as first_span_key, unnest([span_key, kept_span_key]) as span_key from ({{ twins }}))
+    inner join calls using (span_key)
+    left join {{ ref('int_traces') }} using (trace_id)
+    qualify span_key != kept_span_key
+{%- endmacro %}
 
 with calls as not materialized (
     select *, hash(trace_id, span_id) as span_key from {{ ref('int_calls') }}
 ),
 
 by_id as (
-    {{ twins_by_id('calls') }}
+    {{ keeping_the_runs(twins_by_id('calls')) }}
 ),
 
 unpaired as (
@@ -25,7 +39,7 @@ candidates as (
 twins as (
     select span_key, kept_span_key from by_id
     union all
-    select span_key, kept_span_key from ({{ pair_off('candidates') }})
+    {{ keeping_the_runs(pair_off('candidates')) }}
 )
 
 select
