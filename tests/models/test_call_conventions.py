@@ -181,6 +181,25 @@ case(
 )
 case("a tool that calls itself", ("a", "root", tool("walk")), ("b", "a", tool("walk"), {"label": "a"}), tool_calls=2)
 
+
+def execution(scope, start, end, query="a", result="ok"):
+    said = {"gen_ai.tool.call.arguments": query and {"q": query}, "gen_ai.tool.call.result": result}
+    attributes = tool("search", **said, **{"gen_ai.tool.call.id": "call_0"})
+    return f"{scope} {start}", "root", attributes, {"start": start, "end": end, "scope": scope, "label": "search"}
+
+
+for name, executions, calls, repeats in [
+    ("seen by two", [("a", 1, 2), ("b", 1.01, 1.99)], 1, 0),
+    ("seen by three", [("a", 1, 2), ("b", 1.01, 1.99), ("c", 1.02, 1.98)], 1, 0),
+    ("used twice at once, and seen by two", [("a", 1, 2), ("a", 1.1, 2), ("b", 1.01, 2), ("b", 1.11, 2)], 2, 1),
+    ("used again, with text from the twin", [("a", 1, 2, None, None), ("b", 1.1, 2), ("a", 3, 4), ("b", 3.1, 4)], 2, 1),
+    ("used twice at once", [("a", 1, 2), ("a", 1.1, 2)], 2, 1),
+    ("used later by another", [("a", 1, 2), ("b", 3, 4)], 2, 1),
+    ("used at once by another, for something else", [("a", 1, 2), ("b", 1.1, 2, "z")], 2, 0),
+]:
+    spans = (execution(*one) for one in executions)
+    case(f"a tool call's id {name}", *spans, tool_calls=calls, repeated_tool_calls=repeats)
+
 case(
     "hand-offs and a tool that is wrapped twice",
     ("a", "root", tool("transfer_to_agent")),
