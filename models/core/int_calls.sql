@@ -10,11 +10,11 @@ plans as (
 ),
 
 planner_calls as (
-    -- A plan that is stated on the root spans the whole run, so it marks no call as the planner's.
+    -- A plan that is stated on the span around the work marks no call as the planner's.
     select calls.span_key, max(plans.plan_number) as plan_number
     from calls
     inner join plans on calls.trace_id = plans.trace_id
-    where not plans.is_root and coalesce(
+    where not plans.holds_the_work and coalesce(
         calls.span_key = plans.planner_span_key, calls.start_ns >= plans.start_ns and calls.end_ns <= plans.end_ns
     )
     group by calls.span_key

@@ -21,7 +21,7 @@ unit_tests:
       - input: ref('int_plans')
         format: csv
         rows: |
-          trace_id,plan_number,is_replan,is_root,start_ns,end_ns
+          trace_id,plan_number,is_replan,holds_the_work,start_ns,end_ns
           t,2,true,false,5,7
       - input: ref('int_blocks')
         format: csv

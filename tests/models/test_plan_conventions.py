@@ -2,7 +2,7 @@
 
 import pytest
 from cases import AGENT, Cases, reply, tool
-from kit import PRICES, Folder, chat
+from kit import PRICES, Folder, chat, trace_id
 
 SETTINGS = f"""
 [[plans]]
@@ -87,6 +87,13 @@ case(
     plan_steps=2,
 )
 
+PLANS = AGENT | {"plan.steps": 2}
+agent, calls = ("agent", "root", PLANS, {"end": 20}), [(name, "agent", chat()) for name in "ab"]
+case("an agent carries out its plan", ("guard", "root", chat()), agent, *calls, plan_steps=2)
+case("an agent fails at its plan", ("agent", "root", PLANS, {"end": 20, "error": True}), *calls, plan_steps=2)
+case("an agent plans for a tool", agent, *calls, ("tool", "root", tool("a"), {"start": 21}), plan_steps=2)
+case("an agent is said to plan", ("agent", "root", PLANS | {"span.type": "plan"}, {"end": 20}), *calls, plan_steps=2)
+
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
@@ -98,3 +105,11 @@ def built(tmp_path_factory):
 @pytest.mark.parametrize("name", case.expected)
 def test_run(built, name):
     assert case.found(built, name) == case.expected[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "calls"),
+    [("an agent carries out its plan", 0), ("an agent plans for a tool", 2), ("an agent is said to plan", 2)],
+)
+def test_the_planners_calls(built, name, calls):
+    assert built.one(f"select count(plan_number) from llm_calls where trace_id = '{trace_id(name)}'") == calls

@@ -2,7 +2,9 @@
 {{ config(materialized='per_trace') }}
 
 with spans as (
-    select trace_id, span_id, span_key, start_ns, end_ns, is_error, error_type, span_type, coalesce(tool, name) as name
+    select
+        trace_id, span_id, span_key, start_ns, end_ns, is_error, error_type, span_type, coalesce(tool, name) as name,
+        is_entry and coalesce(role, '') not in ('llm', 'tool', 'plan') and span_type is distinct from 'plan' as may_do_the_work
     from {{ ref('stg_spans') }}
 ),
 
@@ -11,12 +13,31 @@ errors as (
     where is_error or (trace_id, span_id) in (select (trace_id, span_id) from {{ ref('int_tool_calls') }} where is_error)
 ),
 
+last_work as (
+    select trace_id, max(start_ns) as last_work_ns
+    from (
+        select trace_id, start_ns from {{ ref('int_trace_calls') }}
+        union all
+        select trace_id, start_ns from {{ ref('int_tool_calls') }}
+    )
+    semi join {{ ref('stg_plans') }} using (trace_id)
+    group by trace_id
+),
+
 found as (
-    select plans.*, spans.span_id, spans.start_ns, spans.end_ns, tree.agent_span_key, tree.is_root
+    select
+        plans.*,
+        spans.span_id,
+        spans.start_ns,
+        spans.end_ns,
+        tree.agent_span_key,
+        -- An agent or a workflow that no work follows carried out its steps itself, and is more than their planner.
+        tree.is_root or coalesce(may_do_the_work and plan_steps > 0 and last_work_ns < spans.end_ns, false) as holds_the_work
     from {{ ref('stg_plans') }} as plans
     inner join spans using (span_key)
     inner join {{ ref('int_span_tree') }} as tree using (span_key)
-    where (not spans.is_error or tree.is_root) and not tree.is_judge
+    left join last_work on plans.trace_id = last_work.trace_id
+    where (not spans.is_error or holds_the_work) and not tree.is_judge
 ),
 
 nested as (
@@ -90,7 +111,7 @@ select
     plan_number,
     plan_steps,
     is_replan,
-    is_root,
+    holds_the_work,
     planner_span_key,
     coalesce(planner_start_ns, start_ns) as start_ns,
     end_ns,
