@@ -129,7 +129,7 @@ RETRIEVALS = {
     "embedding before": ("root", EMBEDDING),
     "embedding inside": ("tool", EMBEDDING),
     "embedding as a generation": ("root", chat(1200, 0, model="text-embedding-3-small")),
-    "embedding that fails": ("root", EMBEDDING | {"gen_ai.usage.input_tokens": None}, True),
+    "embedding that fails": ("root", chat(None, None, model="text-embedding-3-small"), True),
 }
 
 
