@@ -4,8 +4,18 @@
 {%- set stages = var('stages', none) %}
 {%- set stages = [stages] if stages is string else stages %}
 
-with project as (
-    select * from ({{ project_prices() }}) where lower(priced_as) = lower({{ model }})
+with target as (
+    select
+        {{ model }} as model,
+        {{ model }} as request_model,
+        null as provider,
+        null as server_address,
+        null as service_tier,
+        catalog_prices({{ model }}, '', '') as catalog
+),
+
+project as (
+    {{ own_prices('target') }}
 ),
 
 prices as (
@@ -13,10 +23,11 @@ prices as (
     union all by name
     select
         unnest(
-            if(len(rows) > 0, rows, error('No price is known for ' || {{ model }} || '. Add it to spanhouse.toml.')),
+            if(len(catalog) > 0, catalog, error('No price is known for ' || {{ model }} || '. Add it to spanhouse.toml.')),
             recursive := true
         )
-    from (select catalog_prices({{ model }}, '', '') as rows where not exists (from project))
+    from target
+    where not exists (from project)
 ),
 
 runs as (

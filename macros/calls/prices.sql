@@ -16,6 +16,33 @@
     {%- endfor %}
 {%- endmacro %}
 
+{#- Each of these models that a price in spanhouse.toml names, with that price. `catalog` holds the catalogue's rows for
+    the model, so that a price for gpt-4o also holds for gpt-4o-2024-08-06. -#}
+{% macro own_prices(models) -%}
+    select
+        models.*,
+        -- A price for text does not cover audio or images that the catalogue prices apart.
+        project.* replace (
+            {%- for kind in media_kinds %}
+            coalesce(project.{{ kind }}_usd, catalog[-1].{{ kind }}_usd) as {{ kind }}_usd{{ ',' if not loop.last }}
+            {%- endfor %}
+        )
+    from {{ models }} as models
+    inner join ({{ project_prices() }}) as project on list_contains(
+        [
+            lower(model),
+            lower(request_model),
+            lower(split_part(model, '/', -1)),
+            split_part(catalog[1].priced_as, '/', -1)
+        ],
+        lower(project.priced_as)
+    )
+    qualify row_number() over (
+        partition by model, request_model, provider, server_address, service_tier
+        order by lower(priced_as) = lower(model) desc, lower(priced_as) = lower(request_model) desc nulls last, priced_as
+    ) = 1
+{%- endmacro %}
+
 {% macro same_model(one, other) -%}
     {%- for column in ['model', 'request_model', 'provider', 'server_address', 'service_tier'] %}
     {{ 'and ' if not loop.first }}{{ one }}.{{ column }} is not distinct from {{ other }}.{{ column }}

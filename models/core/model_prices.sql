@@ -12,38 +12,12 @@ with models as (
     from {{ ref('int_called_models') }}
 ),
 
-project as (
-    {{ project_prices() }}
-),
-
 overridden as (
-    select
-        models.* exclude (by_response, catalog),
-        'project' as source,
-        -- A price for text does not cover audio or images that the catalogue prices apart.
-        project.* replace (
-            {%- for kind in media_kinds %}
-            coalesce(project.{{ kind }}_usd, catalog[-1].{{ kind }}_usd) as {{ kind }}_usd{{ ',' if not loop.last }}
-            {%- endfor %}
-        )
-    from models
-    inner join project on list_contains(
-        [
-            lower(model),
-            lower(request_model),
-            lower(split_part(model, '/', -1)),
-            split_part(catalog[1].priced_as, '/', -1)
-        ],
-        lower(project.priced_as)
-    )
-    qualify row_number() over (
-        partition by model, request_model, provider, server_address, service_tier
-        order by lower(priced_as) = lower(model) desc, lower(priced_as) = lower(request_model) desc nulls last, priced_as
-    ) = 1
+    {{ own_prices('models') }}
 ),
 
 listed as (
-    from overridden
+    select * exclude (by_response, catalog), 'project' as source from overridden
     union all by name
     select * exclude (by_response, catalog), 'catalog' as source, unnest(catalog, recursive := true)
     from models

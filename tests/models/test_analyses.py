@@ -8,6 +8,7 @@ import pytest
 from kit import PRICES, Folder, chat, run_of, span, trace_id
 
 READ = "gen_ai.usage.cache_read.input_tokens"
+OWN_PRICES = "[prices.small]\ninput = 1.2\noutput = 6\n[prices.gpt-4o]\ninput = 1\noutput = 4\n"
 BOUNDARIES = ["a>b", "b>c", "c>d", "d>e"]
 
 
@@ -50,7 +51,7 @@ def spans():
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    folder = Folder(tmp_path_factory.mktemp("analyses"), PRICES + '[prices."small"]\ninput = 1.2\noutput = 6\n')
+    folder = Folder(tmp_path_factory.mktemp("analyses"), PRICES + OWN_PRICES)
     blames = [*BOUNDARIES * 7, *BOUNDARIES[:2], *"b" * 30]
     folder.write(
         "in/blame.csv", "trace_id,blame\n" + "".join(f"{trace_id(('blame', n))},{b}\n" for n, b in enumerate(blames))
@@ -124,6 +125,13 @@ def test_repricing_four_stages_of_five_at_40_percent_less(built):
     [row] = analysis(built, "reprice", model="small", stages=list("abcd"))
     assert (row["moved_token_share"], row["saving_share"]) == pytest.approx((0.8, 0.32))
     assert "No price is known" in built.run("query", "reprice", "--vars", "{model: absent}", status=2).stderr
+
+
+@pytest.mark.parametrize("model", ["gpt-4o-2024-08-06", "openai/gpt-4o"])
+def test_repricing_finds_a_projects_price_by_the_names_that_a_call_does(built, model):
+    # Twelve calls of 100 tokens in at $1 a million, and 10 out at $4.
+    [row] = analysis(built, "reprice", model=model, design="few")
+    assert (row["repriced_cost_usd"], row["saving_share"]) == pytest.approx((12 * 140 / 1e6, 0))
 
 
 def test_the_sample_for_a_rare_case(built):
