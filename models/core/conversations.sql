@@ -10,10 +10,7 @@ select
     sum({{ column }}) as {{ column }},
     {%- endfor %}
     if(count(runs.cost_usd) = count(*), sum(runs.cost_usd), null) as cost_usd,
-    coalesce(
-        {{ safe_divide('sum(duplicated_input_tokens + carried_tokens)', 'sum(measured_input_tokens)') }},
-        {{ safe_divide('sum(duplicated_input_chars + carried_chars)', 'sum(measured_input_chars)') }}
-    ) as duplicated_share,
+    {{ share_of_input(['duplicated_input', 'carried']) }} as duplicated_share,
     sum(duplicated_input_tokens + carried_tokens) as duplicated_input_tokens,
     sum(measured_input_tokens) as measured_input_tokens,
     workload,

@@ -8,13 +8,8 @@ select
     count(*) as runs,
     sum(measured_input_tokens) as measured_input_tokens,
     sum(duplicated_input_tokens) as duplicated_tokens,
-    -- Text can be compared though no call reports its usage.
-    {%- for name in ['duplicated', 'cross_stage'] %}
-    coalesce(
-        {{ safe_divide('sum(' ~ name ~ '_input_tokens)', 'sum(runs.measured_input_tokens)') }},
-        {{ safe_divide('sum(' ~ name ~ '_input_chars)', 'sum(measured_input_chars)') }}
-    ) as {{ name }}_share,
-    {%- endfor %}
+    {{ share_of_input(['duplicated_input']) }} as duplicated_share,
+    {{ share_of_input(['cross_stage_input']) }} as cross_stage_share,
     {{ safe_divide('coalesce(sum(measured_input_tokens), 0)', 'sum(input_tokens)') }} as measured_share,
     count(coalesce(measured_input_tokens, measured_input_chars)) as measured_runs,
     sum(duplicated_cost_usd) as duplicated_cost_usd,

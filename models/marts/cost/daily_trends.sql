@@ -14,9 +14,9 @@ select
     {{ mean('score') }} as mean_score,
     {{ decided_rate('succeeded') }} as success_rate,
     {{ rate('replans > 0') }} as replan_rate,
-    {{ safe_divide('sum(duplicated_input_tokens)', 'sum(measured_input_tokens)') }} as duplicated_share,
+    {{ share_of_input(['duplicated_input']) }} as duplicated_share,
     {{ rate('cost_usd is null') }} as unpriced_share,
     {{ rate('score is null') }} as unscored_share
-from {{ ref('windowed_runs') }}
+from {{ ref('windowed_runs') }} as runs
 group by workload, experiment, design, day
 order by workload, experiment, design, day

@@ -24,7 +24,7 @@ models:
       - name: replan_rate
         description: Share of runs that planned again at least once.
       - name: duplicated_share
-        description: Duplicated tokens over measured input tokens.
+        description: Duplicated tokens over measured input tokens, or by characters where no call has usage.
       - name: unpriced_share
         description: Share of runs whose cost is unknown.
       - name: unscored_share
@@ -44,3 +44,11 @@ unit_tests:
     expect:
       rows:
         - {day: 2026-03-01, runs: 2, replan_rate: 0.5}
+
+  - name: with_no_usage_a_days_duplicated_share_is_of_characters
+    model: daily_trends
+    given:
+      - input: ref('windowed_runs')
+        rows: [{duplicated_input_chars: 100, measured_input_chars: 400}]
+    expect:
+      rows: [{duplicated_share: 0.25}]

@@ -9,9 +9,9 @@ select
     count(*) as runs,
     avg(input_tokens) as input_tokens_mean,
     avg(cost_usd) as cost_per_run_usd,
-    {{ safe_divide('sum(duplicated_input_tokens + carried_tokens)', 'sum(measured_input_tokens)') }} as duplicated_share,
+    {{ share_of_input(['duplicated_input', 'carried']) }} as duplicated_share,
     {{ safe_divide('sum(cache_read_tokens)', 'sum(input_tokens)') }} as cache_hit_rate
-from {{ ref('windowed_runs') }}
+from {{ ref('windowed_runs') }} as runs
 inner join {{ ref('int_turns') }} using (trace_id)
 group by workload, experiment, design, turn
 order by workload, experiment, design, turn

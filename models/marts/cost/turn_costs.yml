@@ -34,3 +34,14 @@ unit_tests:
       rows:
         - {turn: 1, runs: 2, cost_per_run_usd: 2}
         - {turn: 2, runs: 1, cost_per_run_usd: 5}
+
+  - name: with_no_usage_a_turns_duplicated_share_is_of_characters
+    description: Of 400 characters, 100 were sent before in the run and 200 in an earlier turn.
+    model: turn_costs
+    given:
+      - input: ref('windowed_runs')
+        rows: [{trace_id: t, duplicated_input_chars: 100, measured_input_chars: 400}]
+      - input: ref('int_turns')
+        rows: [{trace_id: t, turn: 2, carried_chars: 200, carried_tokens: 0}]
+    expect:
+      rows: [{duplicated_share: 0.75}]
