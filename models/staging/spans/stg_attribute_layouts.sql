@@ -26,15 +26,7 @@ keys as (
 ),
 
 known_keys as (
-    select
-        keys.key,
-        -- A factor's name is the rest of its key.
-        if(aliases.field = 'run.factor', keys.bare_key, aliases.field) as field,
-        aliases.priority,
-        aliases.is_apart
-    from keys
-    inner join {{ ref('stg_aliases') }} as aliases
-        on {{ matches_alias('keys.key', 'aliases.key') }} or {{ matches_alias('keys.bare_key', 'aliases.key') }}
+    {{ known_keys('keys') }}
     union all
     select key, 'maybe_text', 0, false
     from keys

@@ -30,15 +30,10 @@ resource_entries as (
 ),
 
 resource_facts as (
-    select
-        resource,
-        if(aliases.field = 'run.factor', entries.key, aliases.field)[5:] as name,
-        entries.value,
-        aliases.priority
-    from resource_entries as entries
-    inner join {{ ref('stg_aliases') }} as aliases
-        on starts_with(aliases.field, 'run.')
-        and ({{ matches_alias('entries.key', 'aliases.key') }} or {{ metadata_key('entries.key') }} = aliases.key)
+    select resource, field[5:] as name, value, priority
+    from resource_entries
+    inner join ({{ known_keys('resource_entries') }}) using (key)
+    where starts_with(field, 'run.')
 ),
 
 stated as (

@@ -30,3 +30,15 @@ unit_tests:
     expect:
       rows:
         - {facts: {design: a}}
+
+  - name: a_resource_is_read_by_the_same_keys_as_a_span
+    model: stg_run_facts
+    given:
+      - input: source('raw', 'spans')
+        rows:
+          - {trace_id: s, span_id: root, start_ns: 0, attributes: {metadata.run.factor.x: a}}
+          - {trace_id: r, span_id: root, start_ns: 0, attributes: {}, resource: '{"metadata.run.factor.x":"a"}'}
+    expect:
+      rows:
+        - {trace_id: s, facts: {factor.x: a}}
+        - {trace_id: r, facts: {factor.x: a}}
