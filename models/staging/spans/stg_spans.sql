@@ -2,11 +2,7 @@
 {{ config(materialized='ephemeral') }}
 {%- set interpreted = ['kind', 'operation', 'tool_name', 'span_type', 'span_input', 'span_output', 'error_message'] %}
 
-with roles as (
-    select matches, lower(value) as value, min(role) as role from {{ ref('span_roles') }} group by all
-),
-
-classed as (
+with classed as (
     select
         fields.*,
         declared.role as declared_role,
@@ -39,8 +35,7 @@ classed as (
         ('by_kind', 'kind', 'kind'),
         ('by_name', 'name', 'name')
     ] %}
-    left join roles as {{ alias }}
-        on {{ alias }}.matches = '{{ matches }}' and {{ alias }}.value = lower(fields.{{ column }})
+    left join {{ listed_roles(matches) }} as {{ alias }} on {{ alias }}.word = lower(fields.{{ column }})
     {%- endfor %}
 )
 
@@ -89,12 +84,10 @@ select
     tool,
     if(declared_role is null or declared_role = 'plan', lower(span_type), declared_role) as span_type,
     case
-        when tool is not null and (
-            {{ is_handoff_tool('tool', 'span_input') }}
-            or (lower(tool) in ('task', 'agent') and starts_with(name, 'claude_code.'))
-            or rare['tool_type'] = 'AgentTool'
-        ) then 'handoff'
-        else coalesce(by_tool.role, stated_role)
+        when tool is null then stated_role
+        when (lower(tool) in ('task', 'agent') and starts_with(name, 'claude_code.')) or rare['tool_type'] = 'AgentTool'
+            then 'handoff'
+        else {{ tool_role('tool', 'by_tool.role', 'span_input') }}
     end as role,
     coalesce(span_kind = 2 or lower(kind) = 'server', false) as is_server,
     -- Where a request enters the application. The flag 512 says that the parent is in another process.
@@ -108,4 +101,4 @@ select
         regexp_extract(graph_namespace, '([^|:]+):[^|]*$', 1) = regexp_replace(name, '\.task$|^execute_task ', '')
     end as is_graph_node
 from classed
-left join roles as by_tool on by_tool.matches = 'tool' and by_tool.value = lower(classed.tool)
+left join {{ listed_roles('tool') }} as by_tool on by_tool.word = lower(classed.tool)

@@ -53,9 +53,9 @@ offered as (
         -- An agent's span may give only the names.
         select trace_id, unnest({{ json_list('agent_tools', ['$']) }}) from {{ ref('stg_spans') }} where agent_tools is not null
     )
-    -- These are offered as tools but never counted as tool calls, so they would look unused.
-    where lower(tool) not in (select value from {{ ref('span_roles') }} where matches = 'tool')
-        and not {{ is_handoff_tool('tool') }}
+    left join {{ listed_roles('tool') }} as listed on listed.word = lower(tool)
+    -- The others are offered as tools but never counted as tool calls, so they would look unused.
+    where tool is not null and {{ tool_role('tool', 'listed.role') }} = 'tool'
 ),
 
 requested as (

@@ -58,3 +58,16 @@ unit_tests:
         - {result_tokens: 1990}
         - {result_tokens: 1990}
         - {result_tokens: 1990}
+
+  - name: a_listed_role_holds_in_any_letter_case
+    description: A hand-off is never a tool call, so it is not offered and unused. What is listed as a tool is.
+    model: int_run_tools
+    given:
+      - input: ref('span_roles')
+        rows: [{matches: tool, value: AskExpert, role: handoff}, {matches: tool, value: look, role: tool}]
+      - input: ref('stg_message_blocks')
+        rows:
+          - {trace_id: t, span_key: 1, kind: tool_definition, tool: AskExpert}
+          - {trace_id: t, span_key: 1, kind: tool_definition, tool: look}
+    expect:
+      rows: [{tool: look, is_offered: true}]

@@ -19,13 +19,12 @@ found as (
         )
     from spans
     left join in_messages using (trace_id, tool_call_id, own_id_use)
-    where spans.role in ('tool', 'handoff')
     union all by name
     select
         trace_id,
         stage,
         coalesce(tool, '(unnamed)') as tool,
-        if({{ is_handoff_tool('tool', 'arguments') }} or roles.role = 'handoff', 'handoff', 'tool') as role,
+        {{ tool_role('tool', 'listed.role', 'arguments') }} as role,
         time_ns as start_ns,
         time_ns as end_ns,
         tool_call_id,
@@ -33,7 +32,7 @@ found as (
         result,
         is_error
     from in_messages
-    left join {{ ref('span_roles') }} as roles on roles.matches = 'tool' and lower(roles.value) = lower(tool)
+    left join {{ listed_roles('tool') }} as listed on listed.word = lower(tool)
     where if(
         is_provider_run,
         not exists (from spans where spans.trace_id = in_messages.trace_id and spans.tool = in_messages.tool),
@@ -55,6 +54,7 @@ judged as (
             then hash(tool, arguments, answer)
         end as exchange
     from found
+    where role in ('tool', 'handoff')
 )
 
 select

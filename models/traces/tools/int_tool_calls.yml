@@ -29,3 +29,17 @@ unit_tests:
       rows:
         - {tool: search}
         - {tool: (unnamed)}
+
+  - name: a_tool_in_messages_has_the_role_that_its_span_would
+    description: One is listed twice and is one hand-off. The other is listed as no tool at all.
+    model: int_tool_calls
+    given:
+      - input: ref('span_roles')
+        rows:
+          - {matches: tool, value: AskExpert, role: handoff}
+          - {matches: tool, value: askexpert, role: handoff}
+          - {matches: tool, value: step, role: chain}
+      - input: ref('int_tools_2_messages')
+        rows: [{trace_id: t, tool: AskExpert, has_run: true}, {trace_id: t, tool: step, has_run: true}]
+    expect:
+      rows: [{tool: AskExpert, is_handoff: true}]
