@@ -7,7 +7,7 @@ select
     count(*) filter (is_retry) as retries,
     count(*) filter (cost_usd is null) as unpriced_calls,
     count(*) filter (input_cost_usd is null) as calls_without_parts,
-    count(*) filter (input_tokens is null and not (is_error and cost_usd is not distinct from 0)) as calls_without_usage,
+    count(*) filter ({{ lacks_usage('calls') }}) as calls_without_usage,
     sum(cost_usd) as cost_usd,
     {%- for part in ['input', 'output', 'cache_read', 'cache_write'] %}
     sum({{ part }}_tokens) as {{ part }}_tokens,
@@ -22,5 +22,5 @@ select
     sum(input_chars) as measured_input_chars,
     sum(duplicated_chars) as duplicated_input_chars,
     sum(cross_stage_chars) as cross_stage_input_chars
-from {{ ref('llm_calls') }}
+from {{ ref('llm_calls') }} as calls
 group by trace_id

@@ -90,6 +90,8 @@ case("no twins: two ids of a kind", *seen_twice(*ids), model_calls=2)
 case(
     "a reported charge", ("call", "root", chat(model="x", **{"operation.cost": 0.5})), cost_usd=0.5, input_cost_usd=None
 )
+charged = ("call", "root", chat(None, None, **{"operation.cost": 0.5}), {"error": True})
+case("a failed call that was charged", charged, ("again", "root", chat()), root={"run.design": "charged"})
 case("a reported 0 is no price", ("call", "root", chat(model="x", **{"gen_ai.cost.total_cost": 0})), cost_usd=None)
 dear = {"mlflow.llm.cost": {"total_cost": 0.9}}
 case("our price beats the reported one", ("call", "root", chat(**dear), {"scope": "dear"}), cost_usd=0.0003)
@@ -309,6 +311,11 @@ def test_coverage_weighs_tokens_and_gives_the_remedy_that_applies(built):
     assert (share, "provider keeps" in remedy) == (150 / 460, True)
     assert built.one(sql.format("no usage", "duplicated input"))[0] == 1
     assert "gen_ai.usage" in built.one(sql.format("no usage", "cost"))[1]
+
+
+def test_a_failed_call_that_was_charged_lacks_its_usage_everywhere(built):
+    assert built.one("select calls_without_usage from runs where design = 'charged'") == 1
+    assert built.one("select share from coverage where design = 'charged' and analysis = 'tokens'") == 0.5
 
 
 def test_warnings_name_the_emitter_that_disagrees(built):

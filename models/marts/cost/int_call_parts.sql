@@ -13,7 +13,7 @@ select
     design,
     stage,
     model,
-    case when calls.input_tokens is null and not (is_error and calls.cost_usd is not null) then 'no usage' end as lacks_tokens,
+    case when {{ lacks_usage('calls') }} then 'no usage' end as lacks_tokens,
     case when calls.cost_usd is null then if(calls.input_tokens + calls.output_tokens is null, 'no usage', 'no price') end as lacks_cost,
     unmeasured_reason,
     is_error,
