@@ -2,7 +2,7 @@
 {{ config(materialized='per_trace') }}
 
 with askers as (
-    select blocks.trace_id, blocks.tool_call_id, calls.start_ns, min(calls.call_number) as call_number
+    select blocks.trace_id, blocks.tool_call_id, calls.start_ns, max(calls.call_number) as call_number
     from {{ ref('stg_message_blocks') }} as blocks
     inner join {{ ref('int_trace_calls') }} as calls on blocks.span_key = calls.reply_span_key
     where direction = 'output' and kind = 'tool_call'
@@ -13,7 +13,7 @@ turns as (
     select trace_id, start_ns, call_number
     from {{ ref('int_trace_calls') }}
     where is_embedding is not true
-    qualify row_number() over (partition by trace_id, start_ns order by call_number) = 1
+    qualify {{ is_last_to_start(['trace_id']) }}
 )
 
 select

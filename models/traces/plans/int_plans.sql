@@ -77,11 +77,10 @@ plans as (
 ),
 
 askers as (
-    -- Of calls that start together, the last. An ASOF join would pick any.
-    select trace_id, agent_span_key, start_ns, arg_max(span_key, call_number) as span_key
+    select trace_id, agent_span_key, start_ns, span_key
     from {{ ref('int_trace_calls') }}
     where not is_error and is_embedding is not true and trace_id in (select trace_id from plans where is_tool_call)
-    group by trace_id, agent_span_key, start_ns
+    qualify {{ is_last_to_start(['trace_id', 'agent_span_key']) }}
 ),
 
 planners as (

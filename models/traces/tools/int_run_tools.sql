@@ -16,8 +16,7 @@ gaps as (
     from {{ ref('int_trace_calls') }}
     where not is_error and is_embedding is not true and trace_id in (select trace_id from tools)
     window in_order as (partition by trace_id, stage order by call_number)
-    -- Of calls that start together, the last. An ASOF join would pick any.
-    qualify lead(start_ns) over in_order is distinct from start_ns
+    qualify {{ is_last_to_start(['trace_id', 'stage']) }}
 ),
 
 shares as (
