@@ -9,7 +9,11 @@ with designs as (
         count(*) filter (tool_calls > 0) as with_tools,
         count(*) filter (tool_calls > 0 and repeated_tool_calls is not null) as with_tool_texts,
         count(plan_steps) as with_plans,
-        count(coalesce(score::varchar, failure_class)) filter (experiment = 'production') as with_scores
+        count(*) as runs,
+        -- A scored task is part of an evaluation, though it names none.
+        count(*) filter (
+            experiment = 'production' and (failure_class is not null or (score is not null and task_id is null))
+        ) as with_scores
     from {{ ref('windowed_runs') }}
     group by workload, experiment, design
 ),
@@ -29,11 +33,18 @@ amounts (topic, needs, what, has) as (
     union all
     select 'unused tools', {{ sample }}, 'runs with tool definitions', max(offered_runs) from {{ ref('tool_usage') }}
     union all
-    select 'stages that repeat each other', {{ sample }}, 'runs with their messages', max(with_messages) from designs
+    select 'input that is re-sent across stages', {{ sample }}, 'runs with their messages', max(with_messages) from designs
+    union all
+    select 'stages that repeat each other', {{ sample }}, 'runs with the output of two stages', max(runs_with_output)
+    from {{ ref('stage_summary') }}
+    where calls > 0 and restated is not null
     union all
     select 'needless plans', {{ sample }}, 'runs with a plan', max(with_plans) from designs
     union all
-    select 'silent failures', {{ sample }}, 'production runs with a score', max(with_scores) from designs
+    select 'silent failures', {{ sample }}, 'production runs with enough scores among them', max(runs)
+    from designs
+    -- The finding's share is of all runs, so with fewer scores than this it could not be reached.
+    where with_scores >= greatest(1, {{ var('finding_min_count') }}, {{ var('finding_silent_share') }} * runs)
     union all
     select 'idle flags', {{ sample }}, 'flags of one kind', max(raised) from {{ ref('flag_outcomes') }}
     union all

@@ -33,8 +33,42 @@ unit_tests:
         jumps in spend,false,0
         unused tools,false,0
         stages that repeat each other,false,0
+        input that is re-sent across stages,false,0
         needless plans,false,1
         silent failures,false,0
         idle flags,false,0
         a better design,false,0
         a worse release,false,0
+
+  - name: enough_is_what_the_finding_needs
+    description: >
+      With 30 scores in 1,000 runs, 5% cannot be known to fail, but with 6 in 40 they can. Scored tasks are an evaluation.
+      A stage's output is compared though no messages were captured.
+    model: looked_for
+    given:
+      - input: ref('windowed_runs')
+        format: sql
+        rows: |
+          select design, 'production' as experiment, if(n < scored, 1, null) as score, task_id
+          from (values ('thin', 1000, 30, null), ('small', 40, 6, null), ('tasks', 50, 50, 't')) as d (design, runs, scored, task_id),
+            range(1000) as r (n)
+          where n < runs
+      - input: ref('stage_summary')
+        rows: [{calls: 35, runs_with_output: 35, restated: 0}, {calls: 90, runs_with_output: 90}]
+    expect:
+      format: csv
+      rows: |
+        topic,has
+        silent failures,40
+        stages that repeat each other,35
+        input that is re-sent across stages,0
+        cache misses,0
+        failing tools,0
+        repeated requests and large tool results,0
+        repeated tool calls,0
+        jumps in spend,0
+        unused tools,0
+        needless plans,0
+        idle flags,0
+        a better design,0
+        a worse release,0
