@@ -1,6 +1,7 @@
 {#- Pairs candidates one to one. A pair stands when it is the closest for both of its spans, and the rest try again
     without them. -#}
-{% macro pair_off(candidates, rounds=3) -%}
+{% macro pair_off(candidates) -%}
+{%- set rounds = 3 -%}
 with candidates_1 as (from {{ candidates }}),
 {%- for round in range(1, rounds + 1) %}
 pairs_{{ round }} as (

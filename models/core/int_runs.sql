@@ -13,7 +13,7 @@ twins as (
 
 select
     trace_id,
-    facts.* exclude (trace_id),
+    facts.* exclude (trace_id, is_labelled, is_evaluated, stated_arrival_ns),
     calls.* exclude (trace_id),
     if(judges.trace_id is null, 0, judges.judge_cost_usd) as judge_cost_usd,
     calls.trace_id is not null as has_calls,

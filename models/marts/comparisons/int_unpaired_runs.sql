@@ -5,7 +5,6 @@ select
     pair_id,
     side,
     weight,
-    trace_id,
     -- The turns of a conversation are alike, as are the trials of a task, so they are one observation.
     coalesce(conversation_id, task_id, trace_id) as conversation,
     coalesce(conversation_id, task_id) is null as is_alone,

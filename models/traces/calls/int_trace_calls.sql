@@ -17,7 +17,6 @@ select
     input_tokens,
     output_tokens,
     reasoning_tokens,
-    cache_read_tokens,
     input_span_key,
     reply_span_key
 from {{ ref('int_calls_5_merged') }}

@@ -11,7 +11,6 @@ with holders as (
 
 select
     blocks.trace_id,
-    holders.call_span_key as span_key,
     holders.span_id,
     holders.call_number,
     holders.stage,
