@@ -40,7 +40,7 @@ select
     trace_id,
     nullif(task_classes.task_class, own_class) as usual_class,
     -- Nothing scores a crash. Left unknown, it would drop out of the mean and flatter its design.
-    score is null and outcome in ('failed', 'halted') and scored_task is not null as is_unscored_crash,
+    score is null and {{ is_crash('outcome') }} and scored_task is not null as is_unscored_crash,
     -- A run with no call used nothing, if its design's other runs are measured. Otherwise it would be the design's
     -- only figure, and read as free.
     not has_calls and has_usage as has_no_tokens,

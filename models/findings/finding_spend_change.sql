@@ -13,7 +13,7 @@ changes as (
         *,
         coalesce(value, if(is_volume, 'volume', 'cost per run')) as subject,
         {%- for prefix in ['', 'second_'] %}
-        if({{ prefix }}dimension in ('model', 'stage', 'design', 'release', 'user'), {{ prefix }}dimension, {{ say_name(prefix ~ 'dimension') }})
+        if({{ prefix }}dimension in {{ spend_dimensions() }}, {{ prefix }}dimension, {{ say_name(prefix ~ 'dimension') }})
             || ' ' || {{ say_name(prefix ~ 'value') }} as {{ prefix }}cause,
         {%- endfor %}
     from {{ ref('spend_changes') }}

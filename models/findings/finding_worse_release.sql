@@ -28,7 +28,7 @@ gaps as (
         trace_id,
         sign(difference) * (case metric
             -- As in the comparison, a crash that nothing scored scores 0.
-            when 'score' then coalesce(score, if(outcome in ('failed', 'halted'), 0, null))
+            when 'score' then coalesce(score, if({{ is_crash('outcome') }}, 0, null))
             {%- for row in means if row.metric != 'score' %}
             when '{{ row.metric }}' then {{ row.run_value }}
             {%- endfor %}

@@ -53,8 +53,7 @@ select
     {{ sample_for_gate('spread', 'baseline_value') }} as tasks_needed,
     case
         when tasks < tasks_needed then null
-        -- A cost has no ceiling, so nothing bounds what the tasks without one may hide.
-        when unit != 'share' and 15 * unmeasured_tasks > tasks then null
+        when {{ hides_too_much('unit', 'unmeasured_tasks / tasks') }} then null
         else greatest(largest_loss, if(better = 'higher', -ci_low, ci_high)) + 0
     end as worst_loss
 from oriented

@@ -9,7 +9,7 @@ select
     coalesce(conversation_id, task_id, trace_id) as conversation,
     coalesce(conversation_id, task_id) is null as is_alone,
     task_class,
-    coalesce(outcome in ('failed', 'halted'), false) as has_failed,
+    coalesce({{ is_crash('outcome') }}, false) as has_failed,
     {%- for row in seed_rows('comparison_metrics') | rejectattr('percentile') %}
     ({{ row.run_value }})::double as {{ row.metric }},
     {%- endfor %}

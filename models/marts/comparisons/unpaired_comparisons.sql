@@ -75,8 +75,7 @@ select
     {{ verdict('(percentile is not null or p_value <= 0.05)') }} as verdict,
     case
         when not is_enough then null
-        -- A cost has no ceiling, so nothing bounds what the runs without one may hide.
-        when unit != 'share' and baseline_runs / all_baseline_runs - runs / all_level_runs > 1 / 15 then null
+        when {{ hides_too_much('unit', 'baseline_runs / all_baseline_runs - runs / all_level_runs') }} then null
         when better = 'higher' then greatest(largest_fall, -ci_low) + 0
         else greatest(largest_rise, ci_high)
     end as worst_loss,

@@ -1,6 +1,5 @@
 -- One row per workload and day on which production's spend jumped, with what explains most of the excess.
 {{ config(materialized='table') }}
-{%- set dimensions = ['model', 'stage', 'design', 'release', 'user'] %}
 
 with changes as (
     select *, cost_usd - expected_usd as excess_usd, (runs / usual_runs - 1) * expected_usd >= excess_usd / 2 as is_volume
@@ -23,7 +22,7 @@ parts as (
         unnest(list_concat(
             [{key: null, value: null}, {key: 'model', value: model}, {key: 'stage', value: stage}],
             [{key: 'design', value: design}, {key: 'release', value: release}, {key: 'user', value: user_id}],
-            [entry for entry in map_entries(attributes) if entry.key not in {{ dimensions }}]
+            [entry for entry in map_entries(attributes) if entry.key not in {{ spend_dimensions() }}]
         )) as name
     from {{ ref('llm_calls') }} as calls
     inner join {{ ref('windowed_runs') }} as runs using (trace_id)
@@ -76,7 +75,7 @@ suspects as (
         -- What took the others' place may just be new each day, as a host's name or a daily release is.
         dimension not in ('model', 'stage')
             and totals.day_usd - named.day_usd < (totals.usual_usd - named.usual_usd) / 2 as is_replacement,
-        coalesce(list_position({{ dimensions }}, dimension), 99) as preference
+        coalesce(list_position({{ spend_dimensions() }}, dimension), 99) as preference
     from by_name as named
     inner join totals using (workload, day)
     inner join changes using (workload, day)

@@ -2,7 +2,7 @@
 -- {input: 200, input_cache_read: 800, output: 50, total: 1050} is 1,000 input tokens.
 {{ config(materialized='ephemeral') }}
 
-{%- macro total(condition) %}sum(tokens) filter ({{ condition }}){% endmacro %}
+{%- macro tokens_where(condition) %}sum(tokens) filter ({{ condition }}){% endmacro %}
 {%- macro named(pattern) %}regexp_matches(name, '{{ pattern }}'){% endmacro %}
 
 with buckets as (
@@ -34,23 +34,23 @@ sums as (
         trace_id,
         span_key,
         {%- for side in ['input', 'output'] %}
-        {{ total("side = '" ~ side ~ "'") }} as all_{{ side }},
-        {{ total("side = '" ~ side ~ "' and is_plain") }} as plain_{{ side }},
+        {{ tokens_where("side = '" ~ side ~ "'") }} as all_{{ side }},
+        {{ tokens_where("side = '" ~ side ~ "' and is_plain") }} as plain_{{ side }},
         {%- endfor %}
         max(tokens) filter (side = 'total') as total,
-        coalesce({{ total("side = 'detail'") }}, 0) as details,
-        {{ total("starts_with(name, 'input_priority')") }} as priority_input,
+        coalesce({{ tokens_where("side = 'detail'") }}, 0) as details,
+        {{ tokens_where("starts_with(name, 'input_priority')") }} as priority_input,
         bool_or(name = 'prompt_tokens') as is_openai,
-        {{ total(named('^cached_modality')) }} as cached_modalities,
+        {{ tokens_where(named('^cached_modality')) }} as cached_modalities,
         max(tokens) filter ({{ named('cached?_?read|cached_tokens|cached_content') }}) as cache_read,
         max(tokens) filter ({{ named('cache_?(creation|write)') }} and not {{ named('_5m|_1h') }}) as written,
         max(tokens) filter (contains(name, '_5m')) as written_5m,
         max(tokens) filter (contains(name, '_1h')) as written_1h,
         max(tokens) filter ({{ named('reasoning|thoughts') }}) as reasoning,
         {%- for medium in ['audio', 'image', 'video'] %}
-        {{ total(named('^(input|prompt|cached_modality).*' ~ medium)) }} as input_{{ medium }},
-        {{ total(named('^(output|completion).*' ~ medium)) }} as output_{{ medium }},
-        {{ total(named('cache.*' ~ medium)) }} as cache_{{ medium }}_read,
+        {{ tokens_where(named('^(input|prompt|cached_modality).*' ~ medium)) }} as input_{{ medium }},
+        {{ tokens_where(named('^(output|completion).*' ~ medium)) }} as output_{{ medium }},
+        {{ tokens_where(named('cache.*' ~ medium)) }} as cache_{{ medium }}_read,
         {%- endfor %}
         nullif(max(regexp_extract(name, 'priority|flex')) filter (tokens > 0), '') as service_tier,
         any_value(usage_details) as usage_details
