@@ -1,5 +1,5 @@
--- One row per trace that an evaluation gives a score: the one named by `score_name`, else the only one under [scores],
--- else the only one that measures quality.
+-- One row per trace with an evaluation that may be its score: the one named by `score_name`, else those under [scores],
+-- else those that measure quality, a label's before a span's. Where that leaves several names, the score is NULL.
 {{ config(materialized='table') }}
 
 with candidates as (

@@ -1,7 +1,7 @@
 models:
   - name: int_evaluated_scores
     description: >
-      One row per trace that an evaluation gives a score: the one named by `score_name`, or the only one that it has.
+      One row per trace with an evaluation that may be its score. Where several may be, the score is NULL.
     data_tests:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [trace_id]}

@@ -1,4 +1,4 @@
--- One row per model whose calls have no cost, and why.
+-- One row per design, model and reason that its calls have no cost.
 {{ config(materialized='table') }}
 
 select workload, experiment, design, model, lacks_cost as reason, sum(calls) as calls, sum(input_tokens) as input_tokens

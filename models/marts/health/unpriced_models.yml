@@ -1,6 +1,6 @@
 models:
   - name: unpriced_models
-    description: One row per model whose calls have no cost, and why.
+    description: One row per design, model and reason that its calls have no cost.
     data_tests:
       - unique_combination_of_columns:
           arguments: {combination_of_columns: [workload, experiment, design, model, reason]}
