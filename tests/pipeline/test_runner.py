@@ -5,7 +5,7 @@ import sys
 
 import duckdb
 import pytest
-from kit import SPAN_COUNTS, TOTAL, Folder, run_of, span
+from kit import SPAN_COUNTS, TOTAL, Folder, run_of, span, trace_id
 
 import spanhouse
 from spanhouse.pipeline.run import per_trace
@@ -123,6 +123,17 @@ def test_a_view_that_is_not_selected_still_reads_what_its_file_no_longer_does(qu
     quick.write("models/doubled.sql", TABLE + "select 2 * spans from {{ ref('counted') }}")
     quick.run("build", quick.write("b.jsonl", run_of("b")), "--select", selected, "--threads", 1)
     assert quick.one("from doubled") == expected
+    quick.run("forget", "--trace-id", trace_id("a"), "--yes")
+    assert quick.one("from doubled") == (expected - 4 or None)
+
+
+def test_an_erasure_reaches_a_table_whose_edit_was_not_built(quick):
+    quick.write("models/doubled.sql", TABLE + "select 2 * spans from {{ ref('total') }}")
+    quick.quick_build(quick.write("a.jsonl", run_of("a") + run_of("b")))
+    quick.write("models/doubled.sql", TABLE + "select 0")
+    quick.run("build", "--select", "total")
+    quick.run("forget", "--trace-id", trace_id("a"), "--yes")
+    assert quick.one("from doubled") == 4
 
 
 def test_a_model_cannot_read_itself_through_a_view_that_is_not_selected(quick):
@@ -130,7 +141,7 @@ def test_a_model_cannot_read_itself_through_a_view_that_is_not_selected(quick):
     quick.quick_build(quick.write("a.jsonl", run_of("a")))
     quick.write("models/counted.sql", "select 7 as spans")
     quick.write("models/total.sql", TABLE + "from {{ ref('counted') }}")
-    assert "Select the view too" in quick.run("build", "--select", "total", status=1).stderr
+    assert "'total' would be made from itself" in quick.run("build", "--select", "total", status=1).stderr
     quick.quick_build()
     assert quick.one("from total") == 7
 

@@ -14,7 +14,7 @@ from spanhouse.pipeline.run.changes import Changes
 from spanhouse.pipeline.run.in_part import redo_in_part
 from spanhouse.pipeline.run.left_out import leave_out_everywhere, tell_tests, worth_trying
 from spanhouse.pipeline.run.shared_views import READ_OFTEN_TAG, SharedViews
-from spanhouse.pipeline.run.steps import Step, needs_in_order
+from spanhouse.pipeline.run.steps import Step, in_order, needs_in_order
 from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.progress import Progress
 from spanhouse.project.execution import blaming, compute
@@ -75,9 +75,9 @@ class Runner:
         for session in self.sessions:
             tell_tests(session, self.tables)
         self._take({**steps_of("table", "view"), **tests}, kept, "Building and testing tables")
-        # Models finish in any order, and are recorded in the project's.
-        for model in models:
-            self.tables[model.name] = replace(self.tables.pop(model.name), tags=tuple(model.tags))
+        # An erasure makes tables again in this order, by their published SQL, which an edited file may differ from.
+        for name in in_order({model.name: self.tables[model.name].reads for model in models}):
+            self.tables[name] = replace(self.tables.pop(name), tags=tuple(self.project.models[name].tags))
 
     def _wanted(self) -> set[str]:
         """The selection, and what it cannot be built without."""

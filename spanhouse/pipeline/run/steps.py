@@ -20,11 +20,17 @@ class Step:
 def needs_in_order(steps: Mapping[str, Step], kept: Tables) -> dict[str, list[str]]:
     """What each step must wait for. `kept` has the published models that are not selected, and so stay as they are."""
     needs = {name: [*step.reads, *_behind_kept_views(step.reads, kept)] for name, step in steps.items()}
+    return {name: needs[name] for name in in_order(needs)}
+
+
+def in_order(reads: Mapping[str, Iterable[str]]) -> list[str]:
+    """Each name after those that it reads."""
     try:
-        return {name: needs[name] for name in TopologicalSorter(needs).static_order() if name in needs}
+        return [name for name in TopologicalSorter(reads).static_order() if name in reads]
     except CycleError as error:
+        # The project's files have no cycle, so it passes through what was published.
         name = error.args[1][0]
-        raise BuildError(f"'{name}' would read itself through a view that was edited. Select the view too.") from None
+        raise BuildError(f"'{name}' would be made from itself. Select every model that you edited.") from None
 
 
 def _behind_kept_views(reads: Iterable[str], kept: Tables) -> Iterator[str]:
