@@ -9,6 +9,7 @@ from spanhouse.project.loader import load_project
 from spanhouse.project.per_trace_rule import check_per_trace
 from spanhouse.settings import Settings
 from spanhouse.store import files
+from spanhouse.store.manifest import read_manifest
 
 DAY = 86400
 QUIET = [one for number in range(40) for one in run_of(f"quiet{number}", at=(10 + number % 4) * DAY)]
@@ -77,6 +78,10 @@ def test_what_a_night_changes_in_earlier_runs_is_made_again(folder, tmp_path, re
     whole = Folder(tmp_path / "whole")
     whole.run("build", whole.write("all.jsonl", first + night), whole.write("labels.csv", labels))
     assert folder.derived_tables() == whole.derived_tables()
+
+    # An erasure leaves `runs` in pieces, or the next late span would have all of it written again.
+    folder.run("forget", "--trace-id", trace_id("quiet0"), "--yes")
+    assert len(read_manifest(folder.store).published["runs"].files) > 1
 
 
 def test_a_view_of_the_projects_own_may_look_across_traces(folder, redone):

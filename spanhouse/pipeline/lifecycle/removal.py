@@ -147,4 +147,5 @@ def _remove_from_models(writer: Writer) -> None:
             fingerprint = fingerprints.of_query(table.sql, table.reads, tables, writer.clock)
             if fingerprint != table.fingerprint:
                 origin = f"The published table '{name}' could not be made again, so nothing was removed"
-                tables[name] = materialize(views, name, replace(table, fingerprint=fingerprint), origin, table.sql)
+                planned = replace(table, fingerprint=fingerprint)
+                tables[name] = materialize(views, name, planned, origin, table.sql, in_pieces=len(table.files) > 1)
