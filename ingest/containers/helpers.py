@@ -1,4 +1,4 @@
-"""Has other processes read the parts of a large file, since Python reads records on one core however many threads ask.
+"""Has helpers read the parts of a large file: threads where Arrow does the work, and other processes where Python does.
 
 A helper takes only a part that holds nothing but sound records of the format that the file began with. Any other part
 is read here, in its turn, so the rows and the rejects are those of a reading with no helpers.
@@ -6,7 +6,7 @@ is read here, in its turn, so the rows and the rejects are those of a reading wi
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -52,22 +52,30 @@ def read_parts(
             read(part, records)
         return part
 
-    for part in parts:
-        waiting.append((part, _handed_out(part, read, records, helpers) if helpers else None))
-        while waiting and (waiting[0][1] is None or (helpers and len(waiting) > helpers.parts_at_once)):
+    at_once = helpers.parts_at_once if helpers else 1
+    with ThreadPoolExecutor(at_once) as threads:
+        for part in parts:
+            waiting.append((part, _handed_out(part, read, records, helpers, threads) if helpers else None))
+            # Threads are soon done with a part, and should still have work while a batch is being written.
+            ahead = 2 * at_once if records.was_read_at_once else at_once
+            while waiting and (waiting[0][1] is None or len(waiting) > ahead):
+                yield finish_oldest()
+        while waiting:
             yield finish_oldest()
-    while waiting:
-        yield finish_oldest()
 
 
 def _handed_out(
-    part: Part, read: Callable[[Part, Records], None], records: Records, helpers: Helpers
+    part: Part, read: Callable[[Part, Records], None], records: Records, helpers: Helpers, threads: Executor
 ) -> Future[_PartRead | None] | None:
     format = next((format for format in records.formats if records.rows.readers == {format.name}), None)
-    if format is None or format.is_hand_made or records.was_read_at_once or records.rows.is_program_output:
+    if format is None or format.is_hand_made or records.rows.is_program_output:
+        return None
+    # The other cores are then busy with other files.
+    if records.was_read_at_once and helpers.parts_at_once == 1:
         return None
     try:
-        return helpers.processes().submit(_read_apart, part, read, records.formats, format.name)
+        executor = threads if records.was_read_at_once else helpers.processes()
+        return executor.submit(_read_apart, part, read, records.formats, format.name)
     except (BrokenExecutor, OSError):
         # One was killed, or the system allows none.
         return None

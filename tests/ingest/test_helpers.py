@@ -75,10 +75,18 @@ def test_helpers_change_nothing(content, spans, rejects):
     assert (len(helped[0]), helped[2]) == (spans, rejects)
 
 
-def test_once_arrow_reads_a_file_again_it_needs_no_help():
+def test_once_arrow_reads_a_file_again_it_needs_no_other_process():
     with Watched() as executor:
         reading(lines([*NAMED_KINDS[:10], *REQUESTS[10:]]), Helpers(lambda: executor, 2))
     assert 0 < executor.taken < 6
+
+
+def test_threads_that_read_in_arrow_change_nothing():
+    content = lines([*REQUESTS[:150], document(span(startTimeUnixNano="noon")), *REQUESTS[150:]])[:-20]
+    with Watched() as executor:
+        helped = reading(content, Helpers(lambda: executor, 2))
+    assert helped == reading(content)
+    assert (len(helped[0]), helped[2]) == (299, ["line 151, span 1"])
 
 
 def test_a_part_whose_helper_died_is_read_here():
