@@ -1,6 +1,10 @@
 -- One row per call that has JSON about it, with the fields that json_aliases finds there.
 {{ config(materialized='ephemeral') }}
 {%- set aliases = seed_rows('json_aliases') %}
+{%- set request_keys = [] %}
+{%- for row in aliases if row.document == 'request' %}
+    {%- do request_keys.append(row.path.split('.')[-1]) %}
+{%- endfor %}
 
 with calls as (
     select
@@ -23,10 +27,7 @@ with calls as (
         end as response,
         case when starts_with(input_messages, '{') then input_messages else span_input end as whole_input,
         -- A request holds every message, so it is parsed only if it has something to give.
-        case when {% for row in aliases if row.document == 'request' %}
-            {{ 'or ' if not loop.first }}contains(whole_input, '"{{ row.path.split('.')[-1] }}"')
-            {%- endfor %}
-        then whole_input end as request
+        case when regexp_matches(whole_input, '"({{ request_keys | join('|') }})"') then whole_input end as request
     from {{ ref('stg_spans') }}
     where role = 'llm' or has_counts
 ),
