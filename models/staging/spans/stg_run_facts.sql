@@ -30,10 +30,10 @@ resource_entries as (
 ),
 
 resource_facts as (
-    select resource, field[5:] as name, value, priority
-    from resource_entries
-    inner join ({{ known_keys('resource_entries') }}) using (key)
-    where starts_with(field, 'run.')
+    select resource, known.field[5:] as name, entries.value, known.priority
+    from resource_entries as entries
+    inner join ({{ known_keys('resource_entries') }}) as known on entries.key = known.key
+    where starts_with(known.field, 'run.')
 ),
 
 stated as (
