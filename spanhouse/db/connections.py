@@ -33,6 +33,8 @@ def open_connection(limits: Limits | None = None, database: str = ":memory:") ->
     limits = limits or Limits()
     config: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
     config["disabled_optimizers"] = ",".join(HARMFUL_OPTIMIZERS)
+    # DuckDB would compare every pair of rows wherever it guesses that there are few, and a few filters mislead it.
+    config["asof_loop_join_threshold"] = 0
     if limits.threads:
         config["threads"] = limits.threads
     if limits.memory_bytes:

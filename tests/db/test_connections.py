@@ -1,11 +1,15 @@
-from spanhouse.db.connections import open_connection, run
+from spanhouse.db.connections import columns_of, open_connection, run
 
 
-def test_a_mean_has_the_same_last_digit_whatever_is_known_of_its_column():
+def test_an_asof_join_never_compares_every_pair_of_rows():
     with open_connection() as connection:
-        costs = "select range % 500 as run, (range * 7919 / 1e9)::decimal(38, 15) as usd from range(1500)"
-        run(connection, f"create table costs as {costs}")
-        means = "select run, count(*), avg(usd) from costs group by run order by run"
-        without_nulls = run(connection, means)
-        run(connection, "insert into costs values (500, null)")
-        assert run(connection, means)[:500] == without_nulls
+        run(connection, "create table calls as select 1 as chain, range as moment from range(3)")
+        join = "from calls asof join calls as earlier on calls.chain = earlier.chain and calls.moment > earlier.moment"
+        [(_, plan)] = run(connection, f"explain (format json) {join}")
+    assert ("ASOF_JOIN" in plan, "NESTED_LOOP_JOIN" in plan) == (True, False)
+
+
+def test_columns_have_their_types_as_sql_spells_them():
+    with open_connection() as connection:
+        run(connection, """create table "a b" as select sum(1) as total, ['x'] as "Some Names" """)
+        assert columns_of(connection, '"a b"') == {"total": "HUGEINT", "Some Names": "VARCHAR[]"}
