@@ -15,11 +15,10 @@ texts as (
     from {{ ref('stg_texts') }} as texts
     left join {{ ref('stg_spans') }} as spans on texts.trace_id = spans.trace_id and texts.holder_span_key = spans.span_key
     union all
-    select trace_id, min(span_id), hash(text) as digest, any_value(text)
-    from others
-    anti join {{ ref('stg_texts') }} as sent on others.trace_id = sent.trace_id and hash(others.text) = sent.digest
-    where text is not null
-    group by trace_id, hash(text)
+    select trace_id, min(span_id), digest, any_value(text)
+    from (select *, {{ text_digest('text') }} as digest from others where text is not null)
+    anti join {{ ref('stg_texts') }} using (trace_id, digest)
+    group by trace_id, digest
 ),
 
 single_copies as (

@@ -30,7 +30,7 @@ select
     -- With no id to go by, it is the last call before the tool.
     coalesce(askers.call_number, turns.call_number) as call_number,
     {%- for column in ['arguments', 'result', 'error'] %}
-    case when tools.{{ column }} is not null then hash(tools.{{ column }}) end as {{ column }}_digest,
+    {{ text_digest('tools.' ~ column) }} as {{ column }}_digest,
     {%- endfor %}
 from {{ ref('int_tool_calls') }} as tools
 -- An id may be used again, so it is the last call that asked under it.

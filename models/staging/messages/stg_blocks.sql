@@ -28,5 +28,5 @@ select
     coalesce(is_error, false) as is_error,
     -- Images and sound are not kept.
     if(kind = 'media', null, plain_text) as text,
-    case when text is not null then hash(trace_id, text) end as text_key
+    {{ text_key('text') }} as text_key
 from blocks

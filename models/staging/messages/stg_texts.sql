@@ -5,7 +5,7 @@ select
     trace_id,
     text_key,
     text,
-    hash(text) as digest,
+    {{ text_digest('text') }} as digest,
     length(text)::integer as chars,
     {{ is_withheld('text') }} as is_withheld,
     holder_span_key

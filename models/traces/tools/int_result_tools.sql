@@ -19,7 +19,7 @@ by_span as (
 ),
 
 by_text as (
-    select trace_id, hash(trace_id, result) as text_key, min(tool) as tool
+    select trace_id, {{ text_key('result') }} as text_key, min(tool) as tool
     from {{ ref('int_tools_1_spans') }}
     where result is not null
     group by trace_id, text_key
