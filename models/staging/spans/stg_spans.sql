@@ -73,7 +73,7 @@ select
     -- since a tracing product may have moved it to another key.
     {%- for column, key in [('span_input', 'inputs'), ('span_output', 'outputs')] %}
     case
-        when not starts_with({{ column }}, '{"{{ key }}":') then {{ column }}
+        when starts_with({{ column }}, '{"{{ key }}":') is not true then {{ column }}
         when not try(json_exists({{ column }}, '$.kwargs')) then {{ column }}
         else {{ json_text(column, ['$.' ~ key]) }}
     end as {{ column }},
