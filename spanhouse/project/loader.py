@@ -12,7 +12,7 @@ import duckdb
 from spanhouse.db.statements import single_read, tables_named
 from spanhouse.errors import BuildError, WarehouseError
 from spanhouse.functions.registry import functions_called
-from spanhouse.project.files import ProjectFile, by_name, find_files
+from spanhouse.project.files import BUILT_IN_LABEL, ProjectFile, by_name, find_files
 from spanhouse.project.graph import Project
 from spanhouse.project.nodes import MATERIALIZATIONS, TRACED_SOURCES, Documentation, Model
 from spanhouse.project.properties import Properties, tags_of
@@ -65,6 +65,8 @@ def load_project(
     for test in properties.tests.values():
         if test.file and not test.file.is_built_in:
             test.sql = _checked(test.file, test.sql, test.reads, tables)
+        elif not test.place.startswith(BUILT_IN_LABEL):
+            test.reads += _named_without_ref(test.sql, test.reads, tables)
 
     tests = list(properties.tests.values())
     project = Project(
@@ -104,17 +106,22 @@ def _model(
 
 
 def _checked(file: ProjectFile, sql: str, reads: list[str], tables: Collection[str]) -> str:
-    """One SELECT. A table that it names without ref() is added to `reads`, or it would be built out of order."""
+    """One SELECT. A table that it names without ref() is added to `reads`."""
     try:
         statement = single_read(duckdb.default_connection(), sql)
     except duckdb.Error as error:
         raise BuildError(explain(error, sql, file)) from None
     except WarehouseError as error:
         raise WarehouseError(f"{file.label}: {error}") from None
-    # The parser that tells a table from a column is slow to load, and most models name no table but their refs.
-    if mentioned := set(re.findall(r"\w+", statement.lower())).intersection(tables).difference(reads):
-        reads += sorted(tables_named(statement) & mentioned)
+    reads += _named_without_ref(statement, reads, tables)
     return statement
+
+
+def _named_without_ref(sql: str, reads: list[str], tables: Collection[str]) -> list[str]:
+    """These count as read too, or the SQL would run before they are built."""
+    # The parser that tells a table from a column is slow to load, and most models name no table but their refs.
+    mentioned = set(re.findall(r"\w+", sql.lower())).intersection(tables).difference(reads)
+    return sorted(tables_named(sql) & mentioned) if mentioned else []
 
 
 def _in_order(models: dict[str, Model]) -> dict[str, Model]:

@@ -133,3 +133,11 @@ def test_failing_rows_do_not_show_prompts(folder):
     export = folder.write("a.jsonl", [span("t", "call", attributes=chat(**{"input.value": "my secret"}))])
     output = folder.run("build", export, "--select", "prompts", status=1).output
     assert ("[withheld]" in output, "secret" in output) == (True, False)
+
+
+def test_a_test_in_yaml_waits_for_a_table_that_it_names_without_ref(quick):
+    quick.write("models/doubled.sql", "{{ config(materialized='table') }} select 2 * spans as spans from total")
+    test = "{expression_is_true: {expression: 'spans < (select spans from doubled)'}}"
+    quick.write("models/span_counts.yml", f"models: [{{name: span_counts, data_tests: [{test}]}}]")
+    tests = quick.quick_build(quick.write("a.jsonl", run_of("a")), "--threads", 1)["tests"]
+    assert [test["status"] for test in tests] == ["pass"]
