@@ -12,7 +12,7 @@ import duckdb
 from spanhouse.db.statements import single_read, tables_named
 from spanhouse.errors import BuildError, WarehouseError
 from spanhouse.functions.registry import functions_called
-from spanhouse.project.files import BUILT_IN_LABEL, ProjectFile, by_name, find_files
+from spanhouse.project.files import ProjectFile, by_name, find_files
 from spanhouse.project.graph import Project
 from spanhouse.project.nodes import MATERIALIZATIONS, TRACED_SOURCES, Documentation, Model
 from spanhouse.project.properties import Properties, tags_of
@@ -63,9 +63,11 @@ def load_project(
         if model.kind != "seed" and not model.file.is_built_in:
             model.sql = _checked(model.file, model.sql, model.reads, tables)
     for test in properties.tests.values():
-        if test.file and not test.file.is_built_in:
+        if test.is_built_in:
+            continue
+        if test.file:
             test.sql = _checked(test.file, test.sql, test.reads, tables)
-        elif not test.place.startswith(BUILT_IN_LABEL):
+        else:
             test.reads += _named_without_ref(test.sql, test.reads, tables)
 
     tests = list(properties.tests.values())

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from spanhouse.project.files import ProjectFile
+from spanhouse.project.files import BUILT_IN_LABEL, ProjectFile
 from spanhouse.project.yaml_files import Entry
 
 MATERIALIZATIONS = ("view", "table", "per_trace", "ephemeral")
@@ -57,6 +57,10 @@ class DataTest:
     tags: list[str] = field(default_factory=list)
     # The SQL file of a singular test.
     file: ProjectFile | None = None
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.place.startswith(BUILT_IN_LABEL)
 
 
 @dataclass

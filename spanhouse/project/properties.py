@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from spanhouse.errors import WarehouseError, did_you_mean
-from spanhouse.project.files import BUILT_IN_LABEL, ProjectFile
+from spanhouse.project.files import ProjectFile
 from spanhouse.project.nodes import DataTest, Documentation, UnitTest
 from spanhouse.project.templates import SOURCES, Templates
 from spanhouse.project.yaml_files import Entry
@@ -165,7 +165,7 @@ class Properties:
         if config.get("limit") is not None:
             test.sql = f"select * from ({test.sql}\n) limit {config.value('limit', int)}"
         stem, number = test.name, 1
-        while test.name in self.tests and (numbered or not self.tests[test.name].place.startswith(BUILT_IN_LABEL)):
+        while test.name in self.tests and (numbered or not self.tests[test.name].is_built_in):
             number += 1
             test.name = f"{stem}_{number}"
         self.tests.pop(test.name, None)

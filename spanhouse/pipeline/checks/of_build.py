@@ -9,7 +9,6 @@ from spanhouse.pipeline.run import fingerprints
 from spanhouse.pipeline.run.runner import Runner
 from spanhouse.pipeline.run.steps import Step
 from spanhouse.project.execution import count_failures
-from spanhouse.project.files import BUILT_IN_LABEL
 from spanhouse.project.nodes import DataTest
 
 # For a built-in test that finds each fault within one trace.
@@ -58,7 +57,7 @@ def _passes_on_changed_traces(
     runner: Runner, session: Connection, test: DataTest, sql: str, reads: list[str], passed_before: set[str]
 ) -> bool:
     """If such a test passed on the publication, it need look at no other traces. If it fails, it is run on all."""
-    is_by_trace = BY_TRACE_TAG in test.tags and test.place.startswith(BUILT_IN_LABEL)
+    is_by_trace = BY_TRACE_TAG in test.tags and test.is_built_in
     if not (is_by_trace and (published := runner.as_published(test, sql, reads))):
         return False
     fingerprint, inputs = published
