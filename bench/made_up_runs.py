@@ -1,6 +1,6 @@
 """Runs the product's own models on made-up runs, with no spans and no store."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -22,20 +22,32 @@ def _project(bootstrap_draws: int) -> Project:
 
 
 @contextmanager
+def with_empty_tables(wanted: Sequence[str], bootstrap_draws: int = 200) -> Iterator[Connection]:
+    with open_connection() as connection:
+        create_empty_tables(connection, _project(bootstrap_draws), wanted)
+        yield connection
+
+
+def compute_from(
+    connection: Connection, given: Iterable[str], wanted: Sequence[str], bootstrap_draws: int = 200
+) -> None:
+    """Make the wanted models again, and all that lies between them and the given tables."""
+    changed = set(given)
+    for model in _project(bootstrap_draws).upstream(wanted):
+        if model.name not in changed and changed.intersection(model.reads):
+            compute(connection, model.name, model.sql, model.file)
+            changed.add(model.name)
+
+
+@contextmanager
 def modelled(columns: Mapping[str, Any], wanted: Sequence[str], bootstrap_draws: int = 200) -> Iterator[Connection]:
     """A connection with the wanted models, given these columns of `windowed_runs`."""
-    project = _project(bootstrap_draws)
-    with open_connection() as connection:
-        create_empty_tables(connection, project, wanted)
+    with with_empty_tables(wanted, bootstrap_draws) as connection:
         connection.register("made_up", pa.table(dict(columns)))
         run(
             connection,
             """insert into windowed_runs by name
             select row_number() over () as trace_id, 0 as calls_without_usage, * from made_up""",
         )
-        changed = {"windowed_runs"}
-        for model in project.upstream(wanted):
-            if changed.intersection(model.reads):
-                compute(connection, model.name, model.sql, model.file)
-                changed.add(model.name)
+        compute_from(connection, ["windowed_runs"], wanted, bootstrap_draws)
         yield connection

@@ -1,4 +1,4 @@
-"""How often comparisons, gates and findings err, on made-up runs whose truth is known. Prints Markdown tables."""
+"""How often comparisons, gates, findings and alarms err, on made-up runs whose truth is known. Prints Markdown tables."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -6,6 +6,7 @@ from functools import cache
 import click
 import numpy as np
 from made_up_runs import modelled
+from made_up_weeks import watch_tables
 from numpy.typing import NDArray
 
 from spanhouse.answers.metrics import comparison_metrics
@@ -161,16 +162,18 @@ def finding_table(rng: np.random.Generator, scale: float) -> Iterator[str]:
 
 
 @click.command()
-@click.argument("parts", nargs=-1, type=click.Choice(["paired", "unpaired", "findings"]))
+@click.argument("parts", nargs=-1, type=click.Choice(["paired", "unpaired", "findings", "watch"]))
 @click.option("--scale", default=1.0, show_default=True, help="Multiplies the number of experiments.")
 @click.option("--seed", default=1, show_default=True)
 def main(parts: tuple[str, ...], scale: float, seed: int) -> None:
-    """Simulate these parts, or all three. Every figure is a percentage of experiments."""
+    """Simulate these parts, or all four. Every figure is a percentage of experiments."""
     sizes = {"paired": {10: 1000, 50: 1000, 100: 1000, 400: 400}, "unpaired": {15: 1000, 100: 500, 400: 150}}
-    for part in parts or (*sizes, "findings"):
+    for part in parts or (*sizes, "findings", "watch"):
         rng = np.random.default_rng(seed)
         if part == "findings":
             title, lines = "Findings", finding_table(rng, scale)
+        elif part == "watch":
+            title, lines = "Watching", watch_tables(rng, scale)
         else:
             counts = {size: max(1, round(count * scale)) for size, count in sizes[part].items()}
             title, lines = f"{part.title()}: experiments by size {counts}", metric_table(rng, part == "paired", counts)

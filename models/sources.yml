@@ -202,3 +202,22 @@ sources:
             description: Time spent; 0 when it had already passed on the same rows.
           - name: reason
             description: The test's description or reason, or why it could not run.
+      - name: finding_changes
+        description: One row per publication and finding whose status it was the first to give.
+        columns:
+          - name: build_id
+            description: The build that published it.
+          - name: announced_at
+            description: The build's clock.
+          - name: id
+            description: The finding's `id`, in `findings` or `past_findings`.
+          - name: status
+            description: Its status then. The passing of `new` or `worse` into `ongoing` is not recorded.
+          - name: changed_on
+            description: The day on which the change took place, by the data.
+          - name: kind
+            description: The kind of finding.
+          - name: workload
+            description: Its workload.
+          - name: folded_ids
+            description: The findings that were told as part of it.

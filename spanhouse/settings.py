@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,7 @@ class Settings:
     plans: list[dict[str, str]] = field(default_factory=list)
     flags: list[dict[str, Any]] = field(default_factory=list)
     scores: dict[str, dict[str, Any]] = field(default_factory=dict)
+    dismissals: list[dict[str, Any]] = field(default_factory=list)
     drop: tuple[str, ...] = ()
     mask: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
@@ -87,9 +89,8 @@ class _Reader:
     defaults: Settings
 
     def read(self, document: dict[str, Any]) -> Settings:
-        self.table(
-            SETTINGS_FILE, document, ("vars", "attributes", "prices", "plans", "flags", "scores", "ingest", "store")
-        )
+        sections = ("vars", "attributes", "prices", "plans", "flags", "scores", "dismiss", "ingest", "store")
+        self.table(SETTINGS_FILE, document, sections)
         ingest = self.table("ingest", document.get("ingest", {}), ("drop", "mask", "keep"))
         store = self.table("store", document.get("store", {}), ("grace_hours", "slice_bytes"))
         prices = self.table("prices", document.get("prices", {}))
@@ -103,6 +104,7 @@ class _Reader:
             plans=[self.plan(plan) for plan in _listed(document.get("plans", []))],
             flags=[self.flag(flag) for flag in _listed(document.get("flags", []))],
             scores={name: self.score(name, scale) for name, scale in scores.items()},
+            dismissals=[self.dismissal(entry) for entry in _listed(document.get("dismiss", []))],
             drop=tuple(self.texts("drop", ingest.get("drop", []))),
             mask=tuple(self.texts("mask", ingest.get("mask", []))),
             keep=tuple(self.texts("keep", ingest.get("keep", []))),
@@ -158,6 +160,18 @@ class _Reader:
         if entry["better"] not in ("higher", "lower"):
             raise self.error("better", 'better is "higher" or "lower".')
         return entry
+
+    def dismissal(self, dismissal: Any) -> dict[str, Any]:
+        names = ("id", "kind", "workload", "design", "subject", "reason")
+        entry = self.table("dismiss", dismissal, (*names, "on", "until"))
+        if entry.keys().isdisjoint(("id", "kind")) or not {"reason", "on"} <= entry.keys():
+            raise self.error("dismiss", "each [[dismiss]] needs an id or a kind, a reason, and a date as `on`.")
+        for name, value in entry.items():
+            if name in names and not isinstance(value, str):
+                raise self.error(name, f"the {name} of a dismissal is a text in quotes.")
+            if name not in names and not isinstance(value, date):
+                raise self.error(name, f"'{name}' is a date with no quotes, as in {name} = 2026-12-01.")
+        return {name: value if name in names else f"{value:%F}" for name, value in entry.items()}
 
     def table(self, name: str, value: Any, keys: Collection[str] | None = None) -> dict[str, Any]:
         if not isinstance(value, dict):

@@ -155,6 +155,7 @@ class Folder:
             "builds",
             "model_builds",
             "test_results",
+            "finding_changes",
             "stg_labels",
             "stg_stale_labels",
             "unmatched_labels",

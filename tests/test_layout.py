@@ -15,6 +15,7 @@ MODEL_FOLDERS = [
     *(f"traces/{topic}" for topic in ("tree", "calls", "tools", "plans", "duplication", "flags")),
     *(f"core/{topic}" for topic in ("trace_totals", "calls", "texts", "facts", "run_totals", "erasure")),
     *(f"marts/{topic}" for topic in ("planning", "cost", "context", "quality", "comparisons", "health")),
+    "watch",
     "findings",
 ]
 # The empty name stands for the modules that lie directly in spanhouse/.
@@ -71,7 +72,7 @@ def test_only_staging_names_an_emitter():
         re.IGNORECASE,
     )
     paths = [path for path in (ROOT / "models").rglob("*.sql") if "staging" not in path.relative_to(ROOT).parts]
-    assert {path.relative_to(ROOT).parts[1] for path in paths} == {"traces", "core", "marts", "findings"}
+    assert {path.relative_to(ROOT).parts[1] for path in paths} == {"traces", "core", "marts", "watch", "findings"}
     assert [(path.name, found[0]) for path in paths if (found := emitters.search(path.read_text()))] == []
 
 

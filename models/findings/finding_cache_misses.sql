@@ -1,10 +1,6 @@
 -- One row per design and cause of cache misses whose remedy would save much of its spend or, where no remedy can be
 -- replayed, that cost much of it.
 {{ config(materialized='ephemeral') }}
-{#- The stages in which something can be done. Gemini's cache has no marker or key, and always misses now and then. #}
-{%- set can_be_helped = "coalesce(saving_usd > 0, case when cause = 'expired' then terms is null and idle_seconds_p50 <= 3600 "
-    ~ "when terms = 'google' and cause in ('not_cached', 'unknown', 'opening_not_shared') then missed_tokens > stage_read_tokens "
-    ~ "else expired_calls is distinct from calls end)" %}
 
 with found as (
     select
@@ -16,7 +12,7 @@ with found as (
             'cache_misses',
             {'figure': 'sum(missed_tokens)', 'cost_usd': 'sum(coalesce(saving_usd, cost_usd))'},
             'sum(calls) as calls',
-            'design = $design and cause = $subject\n    and ' ~ can_be_helped
+            'design = $design and cause = $subject\n    and ' ~ can_be_helped()
         ) }},
         if(count(saving_usd) = count(*), 'saving', 'cost') as stake_is,
         count(*) as stages,
@@ -33,10 +29,12 @@ with found as (
         ) as worst
     from {{ ref('cache_misses') }}
     inner join {{ ref('int_design_spend') }} using (workload, experiment, design)
-    where {{ can_be_helped }}
+    where {{ can_be_helped() }}
     group by workload, experiment, design, cause
-    having sum(coalesce(saving_usd, cost_usd)) > 0 and sum(coalesce(estimated_saving_usd, estimated_cost_usd))
-        >= {{ var('finding_cache_share') }} * any_value(estimated_spend_usd)
+    having sum(coalesce(saving_usd, cost_usd)) > 0 and (
+        sum(coalesce(estimated_saving_usd, estimated_cost_usd)) >= {{ var('finding_cache_share') }} * any_value(estimated_spend_usd)
+        or {{ has_period('cache_misses', 'cause') }}
+    )
 ),
 
 mistakes as (
@@ -44,13 +42,24 @@ mistakes as (
     select *, subject in ('not_cached', 'unknown', 'opening_not_shared') and worst.must_ask is not true as is_unread
     from found
     qualify row_number() over (partition by workload, experiment, design, if(is_unread, '', subject) order by cost_usd desc, subject) = 1
+),
+
+period_examples as (
+    select workload, experiment, design, cause as subject, {{ finding_runs(['missed_tokens']) }} as period_runs
+    from (
+        select workload, experiment, design, cause, missing_trace_id as trace_id, sum(missed_tokens) as missed_tokens
+        from {{ ref('int_cache_misses_4_replay') }}
+        {{ join_period('cache_misses', 'cause') }}
+        where day between period_start and period_end
+        group by all
+    )
+    group by all
 )
 
 select
     mistakes.* exclude (stages, calls, expired_calls, rewriting_calls, turn_start_calls, worst, is_unread),
-    worst.runs as example_trace_ids,
+    coalesce(period_runs, worst.runs) as example_trace_ids,
     concat(
-        {{ say_count('calls', 'call') }}, if(calls = 1, ' misses', ' miss'), ' the prompt cache ',
         case subject
             when 'caching_off' then 'because caching is never asked for'
             when 'model_changed' then 'because the model changes'
@@ -66,7 +75,9 @@ select
             else 'for a reason that the traces do not show'
         end,
         if(stages = 1, ', in ', ', most of all in ') || {{ say_name('worst.stage') }}
-    ) as headline,
+    ) as reason,
+    concat({{ say_count('calls', 'call') }}, if(calls = 1, ' misses', ' miss'), ' the prompt cache ', reason) as headline,
+    'of spend is lost on calls that miss the prompt cache ' || reason as rate_of,
     concat(
         format('Counted: {:,} tokens could have been read from the cache.', figure::bigint),
         if(stake_is = 'saving', ' The saving is net of the writes that the advice adds.', ' The stake is what they cost, and not all of it may be saved.'),
@@ -76,3 +87,4 @@ select
     {{ say_cache_advice() }} as advice,
     'cache_misses' as chart
 from mistakes
+left join period_examples using (workload, experiment, design, subject)

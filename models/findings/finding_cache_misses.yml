@@ -14,6 +14,22 @@ models:
         needs: 1
         what: run that reports cache reads
         has: "{{ most_in_a_design('count(cache_read_tokens)') }}"
+      watch:
+        threshold: "{{ var('finding_cache_share') }}"
+        figure: "null"
+        # A miss is worth the part of its cost that the remedy for its stage saves.
+        counts: |
+          {% set joins %}
+              inner join (select distinct workload, experiment, design, cause from {{ ref('cache_misses') }}) using (workload, experiment, design)
+              left join (
+                  select missing_trace_id as trace_id, cause, sum(misses.cost_usd * coalesce(saving_usd / nullif(stages.cost_usd, 0), 1)) as stake_usd
+                  from {{ ref('int_cache_misses_4_replay') }} as misses
+                  inner join (from {{ ref('cache_misses') }} where {{ can_be_helped() }}) as stages using (workload, experiment, design, cause)
+                  where misses.stage is not distinct from stages.stage
+                  group by all
+              ) using (trace_id, cause)
+          {% endset %}
+          {{ counts_by_run('coalesce(stake_usd, 0)', 'if(cache_read_tokens is null, null, runs.cost_usd)', 'cause', 'stake_usd', joins=joins) }}
       example_shows: >
         select count(distinct text) > 1 from messages inner join runs using (trace_id) where kind = 'system' and
         conversation_id = run.conversation_id and started_at <= run.started_at

@@ -18,16 +18,17 @@ with found as (
     from {{ ref('turn_costs') }}
     group by workload, experiment, design
     -- A summary of a few short turns would be no shorter.
-    having figure >= {{ var('finding_history_share') }} and later_runs >= {{ var('finding_min_count') }}
-        and history_tokens >= {{ var('finding_history_tokens') }}
+    having history_tokens >= {{ var('finding_history_tokens') }} and later_runs >= {{ var('finding_min_count') }}
+        and (figure >= {{ var('finding_history_share') }} or {{ has_period('carried_history') }})
 ),
 
 examples as (
-    select workload, experiment, design, {{ worst_runs(['history_cost_usd']) }} as example_trace_ids
+    select workload, experiment, design, {{ finding_runs(['history_cost_usd']) }} as example_trace_ids
     from {{ ref('int_turns') }}
     inner join {{ ref('windowed_runs') }} using (trace_id)
     semi join found using (workload, experiment, design)
-    where history_cost_usd > 0
+    {{ join_period('carried_history') }}
+    where history_cost_usd > 0 and {{ is_in_period() }}
     group by workload, experiment, design
 )
 
@@ -35,6 +36,7 @@ select
     found.* exclude (later_runs, history_tokens, is_cached),
     example_trace_ids,
     format('Earlier turns are {} of what conversations cost', {{ say_percent('figure') }}) as headline,
+    'of what conversations cost is for earlier turns' as rate_of,
     format(
         'By characters, at the price that each call paid. {:,} later turns began with {:,} tokens of history on average. Some of it is needed.',
         later_runs, history_tokens::bigint

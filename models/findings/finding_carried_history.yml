@@ -22,6 +22,12 @@ models:
               select sum(runs) as runs from {{ ref('turn_costs') }} where turn > 1 and history_cost_usd is not null
               group by workload, experiment, design
           )
+      watch:
+        threshold: "{{ var('finding_history_share') }}"
+        counts: >
+          {{ counts_by_run(
+              'history_cost_usd', 'runs.cost_usd', cost_usd='history_cost_usd', joins='inner join ' ~ ref('int_turns') ~ ' using (trace_id)'
+          ) }}
     columns:
       - {name: figure, description: The share of the cost of conversations that is for earlier turns.}
       - {name: cost_usd, description: What they cost.}

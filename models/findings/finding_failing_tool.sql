@@ -47,6 +47,7 @@ found as (
                 when rise > 0 then ', though runs that meet its errors do not do measurably worse'
                 else ''
             end as headline,
+        format('of calls to {} fail{}', {{ say_name('tool') }}, if(does_harm, ', and runs that meet its errors fail more often', '')) as rate_of,
         concat(
             format('Counted. Of the {} that met an error, {:,} did not succeed', {{ say_count('runs_with_error', 'run') }}, failed_runs_with_error),
             coalesce(
@@ -59,16 +60,17 @@ found as (
         ) as uncertainty
     from often_failing
     left join (select workload, experiment, design, estimated_spend_usd from {{ ref('int_design_spend') }}) using (workload, experiment, design)
-    where figure >= {{ var('finding_tool_error_share') }}
+    where (figure >= {{ var('finding_tool_error_share') }} or {{ has_period('failing_tool', 'tool') }})
         and (does_harm or estimated_error_cost_usd >= {{ var('finding_tool_error_cost_share') }} * estimated_spend_usd)
 ),
 
 examples as (
-    select workload, experiment, design, subject, {{ worst_runs(['(does_harm and not succeeded)::integer', 'errors']) }} as example_trace_ids
+    select workload, experiment, design, subject, {{ finding_runs(['(does_harm and not succeeded)::integer', 'errors']) }} as example_trace_ids
     from {{ ref('int_run_tools') }} as tools
     inner join {{ ref('windowed_runs') }} using (trace_id)
     inner join found using (workload, experiment, design)
-    where tools.tool = found.subject and errors > 0
+    {{ join_period('failing_tool', 'found.subject') }}
+    where tools.tool = found.subject and errors > 0 and {{ is_in_period() }}
     group by workload, experiment, design, subject
 )
 

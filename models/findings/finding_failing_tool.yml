@@ -19,6 +19,18 @@ models:
         needs: 1
         what: run with a tool call
         has: "{{ most_in_a_design('count_if(tool_calls > 0)') }}"
+      watch:
+        threshold: "{{ var('finding_tool_error_share') }}"
+        counts: |
+          {% set joins %}
+              inner join (select trace_id, tool, calls, errors from {{ ref('int_run_tools') }} where calls > 0) using (trace_id)
+              inner join (select workload, experiment, design, tool, failure_rate_without_error from {{ ref('tool_usage') }} where errors > 0)
+                  using (workload, experiment, design, tool)
+              left join (select trace_id, tool, sum(cost_share_usd) as error_usd from {{ ref('int_tool_waste') }} where is_error group by all)
+                  using (trace_id, tool)
+          {% endset %}
+          {% set harm = 'if(errors > 0, (not succeeded)::integer - coalesce(failure_rate_without_error, 0), 0)' %}
+          {{ counts_by_run('errors', 'calls', 'tool', 'error_usd', harm, joins) }}
       example_shows: >
         select bool_or(error is not null) from tool_calls where trace_id = run.trace_id and tool = subject
     columns:

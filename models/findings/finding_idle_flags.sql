@@ -18,6 +18,7 @@ with found as (
         format(
             '{} were raised {:,} times and changed nothing', coalesce({{ say_name('kind') }} || ' flags', 'Flags of no kind'), raised
         ) as headline,
+        concat('of runs raise ', {{ say_name('kind') }} || ' ', 'flags, which have never changed anything') as rate_of,
         'Up to ' || {{ say_percent('ci_high') }} || ' of such flags could still matter (95% interval).' as uncertainty,
         concat('Drop this check', ' from ' || {{ say_name('stage') }}, ', unless one miss would be very costly.') as advice,
         'flags' as chart
@@ -26,11 +27,12 @@ with found as (
 ),
 
 examples as (
-    select workload, experiment, design, subject, {{ worst_runs(['raised']) }} as example_trace_ids
+    select workload, experiment, design, subject, {{ finding_runs(['raised']) }} as example_trace_ids
     from (select trace_id, kind, count(*) as raised from {{ ref('flags') }} where is_raised and changed is not true group by all) as flags
     inner join {{ ref('windowed_runs') }} using (trace_id)
     inner join found using (workload, experiment, design)
-    where flags.kind is not distinct from found.subject
+    {{ join_period('idle_flags', 'found.subject') }}
+    where flags.kind is not distinct from found.subject and {{ is_in_period() }}
     group by workload, experiment, design, subject
 )
 

@@ -7,6 +7,16 @@ models:
         needs: "{{ var('finding_min_sample') }}"
         what: flags of one kind
         has: select max(raised) from {{ ref('flag_outcomes') }}
+      watch:
+        figure: "null"
+        counts: |
+          {% set joins %}
+              inner join (select workload, experiment, design, kind from {{ ref('flag_outcomes') }} where changed = 0) as idle
+                  using (workload, experiment, design)
+              left join (select distinct trace_id, kind from {{ ref('flags') }} where is_raised) as raised
+                  on runs.trace_id = raised.trace_id and idle.kind is not distinct from raised.kind
+          {% endset %}
+          {{ counts_by_run('raised.trace_id is not null', subject='idle.kind', joins=joins) }}
       example_shows: >
         select count(*) > 0 from flags where trace_id = run.trace_id and kind = subject
     columns:

@@ -9,6 +9,14 @@ with sizes as (
     having sum(estimated_calls) >= {{ var('finding_min_count') }}
 ),
 
+period_sizes as (
+    select workload, experiment, design, tool, sum(chars) / sum(calls) as period_chars_per_call
+    from {{ ref('int_input_parts') }}
+    {{ join_period('large_results', 'tool') }}
+    where kind in ('tool_result', 'user') and day between period_start and period_end
+    group by all
+),
+
 found as (
     select
         workload,
@@ -22,14 +30,17 @@ found as (
             'design = $design and tool = $subject'
         ) }},
         format('The results of {} are {} of the input', {{ say_name('tool') }}, {{ say_percent('figure') }}) as headline,
+        'of the input is the results of ' || {{ say_name('tool') }} as rate_of,
         format(
             'By characters, in the calls whose input was captured. A call that carries them carries {:,} characters on average.',
             chars_per_call::bigint
         ) as uncertainty
     from {{ ref('tool_usage') }}
     inner join sizes using (workload, experiment, design, tool)
+    left join period_sizes using (workload, experiment, design, tool)
     -- A third of a prompt of a few lines is not large.
-    where figure >= {{ var('finding_result_share') }} and chars_per_call >= {{ var('finding_result_chars') }}
+    where coalesce(period_chars_per_call, chars_per_call) >= {{ var('finding_result_chars') }}
+        and (figure >= {{ var('finding_result_share') }} or period_chars_per_call is not null)
 ),
 
 carrying_runs as (
@@ -37,12 +48,13 @@ carrying_runs as (
     from (select trace_id, unnest(composition) as part from {{ ref('int_distinct_calls') }})
     inner join {{ ref('windowed_runs') }} using (trace_id)
     inner join found using (workload, experiment, design)
-    where part.tool = found.subject and part.kind in ('tool_result', 'user')
+    {{ join_period('large_results', 'found.subject') }}
+    where part.tool = found.subject and part.kind in ('tool_result', 'user') and {{ is_in_period() }}
     group by all
 ),
 
 examples as (
-    select workload, experiment, design, subject, {{ worst_runs(['chars']) }} as example_trace_ids
+    select workload, experiment, design, subject, {{ finding_runs(['chars']) }} as example_trace_ids
     from carrying_runs
     group by workload, experiment, design, subject
 )

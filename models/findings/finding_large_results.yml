@@ -18,6 +18,21 @@ models:
         needs: 1
         what: run with its messages
         has: "{{ most_in_a_design('count(measured_input_chars)') }}"
+      watch:
+        threshold: "{{ var('finding_result_share') }}"
+        counts: |
+          with parts as (
+              select workload, design, day, if(kind in ('tool_result', 'user'), tool, null) as subject,
+                  {{ weighted_count(each='coalesce(input_tokens, chars / 4)') }} as tokens, sum(avoidable_cost_usd) as cost_usd
+              from {{ ref('int_input_parts') }}
+              where experiment = 'production'
+              group by all
+          )
+          select workload, design, day, subject, coalesce(tokens, 0) as hits, trials, cost_usd, runs, effective_runs
+          from (select workload, design, day, sum(tokens) as trials from parts group by all)
+          inner join {{ ref('int_production_days') }} using (workload, design, day)
+          inner join (select distinct workload, design, subject from parts where subject is not null) using (workload, design)
+          left join parts using (workload, design, day, subject)
       example_shows: >
         select max(length(result)) > 2000 from tool_calls where trace_id = run.trace_id and tool = subject
     columns:

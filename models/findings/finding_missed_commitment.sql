@@ -18,7 +18,10 @@ with found as (
         commitment_seconds
     from {{ ref('design_summary') }}
     where timed_runs >= {{ var('finding_min_sample') }}
-        and {{ wilson('commitment_attainment', 'effective_timed_runs', 1) }} < {{ var('commitment_share') }}
+        and (
+            {{ wilson('commitment_attainment', 'effective_timed_runs', 1) }} < {{ var('commitment_share') }}
+            or {{ has_period('missed_commitment') }}
+        )
 ),
 
 runs as (
@@ -28,7 +31,8 @@ runs as (
         sum({{ weight() }}) over (partition by workload, experiment, design, is_late) as runs_alike
     from {{ ref('windowed_runs') }}
     inner join found using (workload, experiment, design)
-    where wall_seconds is not null
+    {{ join_period('missed_commitment') }}
+    where wall_seconds is not null and {{ is_in_period() }}
 ),
 
 waits as (
@@ -56,7 +60,7 @@ slowest as (
 ),
 
 examples as (
-    select workload, experiment, design, {{ worst_runs(['wall_seconds']) }} as example_trace_ids
+    select workload, experiment, design, {{ finding_runs(['wall_seconds']) }} as example_trace_ids
     from runs
     where is_late
     group by workload, experiment, design
@@ -65,12 +69,14 @@ examples as (
 select
     found.* exclude (timed_runs, effective_timed_runs, commitment_seconds),
     coalesce(name, place) as subject,
+    '' as id_key,
     example_trace_ids,
     -- Rounded down, so that a miss never reads as the commitment itself.
     format(
         '{:g}% of runs finish within {:g} s, against a commitment of {:g}%',
         floor(round(1000 * figure, 6)) / 10, commitment_seconds, 100 * {{ var('commitment_share') }}::double
     ) as headline,
+    format('of runs take over {:g} s, though {:g}% are promised not to', commitment_seconds, 100 * {{ var('commitment_share') }}::double) as rate_of,
     format(
         '95% interval {} to {}, from {:,} timed runs.', {{ say_percent('ci_low') }}, {{ say_percent('ci_high') }}, timed_runs
     ) || {{ say_effective_sample('effective_timed_runs', 'timed_runs') }} as uncertainty,

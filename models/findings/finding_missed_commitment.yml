@@ -2,6 +2,12 @@ models:
   - name: finding_missed_commitment
     description: One row per design that misses the latency commitment by more than chance explains.
     meta:
+      watch:
+        threshold: "1 - {{ var('commitment_share') }}"
+        figure: 1 - rate
+        counts: |
+          {% set is_late = 'wall_seconds > ' ~ var('commitment_seconds') | literal %}
+          {{ counts_by_run(is_late, risk_runs=is_late) }}
       example_shows: >
         select run.wall_seconds > 20
     columns:
@@ -40,4 +46,4 @@ unit_tests:
           risk_runs: 20
           headline: "80% of runs finish within 45 s, against a commitment of 95%"
           advice: "Start with the tool `fetch`: a late run spends 40 s there, and one that is on time 2 s."
-          example_trace_ids: ["19", "18", "17", "16", "15"]
+          example_trace_ids: ["19", "18", "17", "16", "15", "14", "13", "12", "11", "10", "9", "8", "7", "6", "5", "4", "3", "2", "1", "0"]

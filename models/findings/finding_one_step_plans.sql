@@ -23,7 +23,8 @@ with found as (
             '95% interval {} to {}, from {:,} first plans.', {{ say_percent('ci_low') }}, {{ say_percent('ci_high') }}, planned_runs
         ) || {{ say_effective_sample('effective_planned_runs', 'planned_runs') }} as uncertainty
     from {{ ref('plan_length_histogram') }}
-    where plan_length = '1' and planned_runs >= {{ var('finding_min_sample') }} and figure >= {{ var('finding_one_step_share') }}
+    where plan_length = '1' and planned_runs >= {{ var('finding_min_sample') }}
+        and (figure >= {{ var('finding_one_step_share') }} or {{ has_period('one_step_plans') }})
 ),
 
 planners as (
@@ -34,17 +35,20 @@ planners as (
 ),
 
 examples as (
-    select workload, experiment, design, mode(stage order by stage) as subject, {{ worst_runs(['tokens']) }} as example_trace_ids
+    select workload, experiment, design, mode(stage order by stage) as subject, {{ finding_runs(['tokens']) }} as example_trace_ids
     from {{ ref('windowed_runs') }}
     semi join found using (workload, experiment, design)
     left join planners using (trace_id)
-    where plan_steps = 1
+    {{ join_period('one_step_plans') }}
+    where plan_steps = 1 and {{ is_in_period() }}
     group by workload, experiment, design
 )
 
 select
     found.*,
     subject,
+    '' as id_key,
+    'of plans have one step' as rate_of,
     example_trace_ids,
     format(
         'Route these tasks past {}, by something known before it is called.',

@@ -14,6 +14,13 @@ models:
         needs: "{{ var('finding_min_sample') }}"
         what: runs with a plan
         has: "{{ most_in_a_design('count(plan_steps)') }}"
+      watch:
+        threshold: "{{ var('finding_one_step_share') }}"
+        counts: |
+          {% set joins %}
+              left join (from {{ ref('int_plan_calls') }} where plan_number = 1) as planning using (trace_id)
+          {% endset %}
+          {{ counts_by_run('plan_steps = 1', cost_usd='if(plan_steps = 1, planning.cost_usd, 0)', joins=joins) }}
       example_shows: >
         select run.plan_steps = 1
     columns:

@@ -17,25 +17,41 @@ with found as (
         sum(calls) as calls
     from {{ ref('stage_summary') }} as stages
     group by workload, experiment, design
-    having sum(stages.repeats) >= {{ var('finding_min_count') }} and figure >= {{ var('finding_repeat_share') }}
+    having sum(stages.repeats) >= {{ var('finding_min_count') }}
+        and (figure >= {{ var('finding_repeat_share') }} or {{ has_period('repeated_requests') }})
+),
+
+period_stages as (
+    select workload, experiment, design, arg_max(stage, (repeats, stage)) as period_stage
+    from (
+        select workload, experiment, design, stage, sum(repeats) as repeats
+        from {{ ref('int_call_parts') }}
+        {{ join_period('repeated_requests') }}
+        where day between period_start and period_end and repeats > 0
+        group by all
+    )
+    group by all
 ),
 
 examples as (
-    select workload, experiment, design, count(*) as runs, {{ worst_runs(['repeated_requests']) }} as example_trace_ids
+    select workload, experiment, design, count(*) as runs, {{ finding_runs(['repeated_requests']) }} as example_trace_ids
     from {{ ref('windowed_runs') }}
     semi join found using (workload, experiment, design)
-    where repeated_requests > 0
+    {{ join_period('repeated_requests') }}
+    where repeated_requests > 0 and {{ is_in_period() }}
     group by workload, experiment, design
 )
 
 select
-    found.* exclude (repeats, subject_repeats, calls),
+    found.* exclude (repeats, subject_repeats, calls) replace (coalesce(period_stage, subject) as subject),
+    '' as id_key,
     example_trace_ids,
     concat(
         format('{:,} of {:,} model calls send a request that was already answered', repeats, calls),
         format(', {} of them in {}', if(subject_repeats = repeats, 'all', format('{:,}', subject_repeats)), {{ say_name('subject') }}),
         {{ say_share_of_traffic('figure', 'repeats / calls') }}
     ) as headline,
+    concat('of model calls send a request that was already answered', ', above all in ' || {{ say_name('period_stage') }}) as rate_of,
     concat(
         'Counted', ' in ' || {{ say_count('runs', 'run') }},
         '. A retry after an error is not counted, nor are samples that are drawn at the same time.'
@@ -44,4 +60,5 @@ select
     'saving' as stake_is,
     'stage_cost' as chart
 from found
+left join period_stages using (workload, experiment, design)
 left join examples using (workload, experiment, design)

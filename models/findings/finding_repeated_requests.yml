@@ -7,6 +7,15 @@ models:
         needs: 1
         what: run with its messages
         has: "{{ most_in_a_design('count(measured_input_chars)') }}"
+      watch:
+        threshold: "{{ var('finding_repeat_share') }}"
+        counts: >
+          select workload, design, day, {{ weighted_count(each='repeats') }} as hits, {{ weighted_count(each='requests') }} as trials,
+              sum(repeat_cost_usd) as cost_usd, any_value(runs) as runs, any_value(effective_runs) as effective_runs
+          from {{ ref('int_call_parts') }}
+          inner join {{ ref('int_production_days') }} using (workload, design, day)
+          where experiment = 'production'
+          group by all
       example_shows: >
         select count(*) > count(distinct input_tokens) from llm_calls where trace_id = run.trace_id
     columns:

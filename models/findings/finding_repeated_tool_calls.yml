@@ -7,6 +7,16 @@ models:
         needs: 1
         what: run with tool arguments and results
         has: "{{ most_in_a_design('count_if(tool_calls > 0 and repeated_tool_calls is not null)') }}"
+      watch:
+        threshold: "{{ var('finding_repeat_share') }}"
+        counts: |
+          {% set joins %}
+              left join (
+                  select trace_id, count(*) as repeats, sum(saving_usd) as saving_usd
+                  from {{ ref('int_tool_waste') }} where is_wasted_repeat group by trace_id
+              ) using (trace_id)
+          {% endset %}
+          {{ counts_by_run('coalesce(repeats, 0 * repeated_tool_calls)', 'tool_calls', cost_usd='saving_usd', joins=joins) }}
       example_shows: >
         select count(*) > count(distinct (tool, arguments, result)) from tool_calls where trace_id = run.trace_id
     columns:

@@ -40,16 +40,19 @@ causes as (
 ),
 
 examples as (
-    select workload, experiment, design, {{ worst_runs(['wall_seconds']) }} as example_trace_ids
+    select workload, experiment, design, {{ finding_runs(['wall_seconds']) }} as example_trace_ids
     from {{ ref('windowed_runs') }}
     semi join found using (workload, experiment, design)
-    where replans > 0
+    {{ join_period('replan_tail') }}
+    where replans > 0 and {{ is_in_period() }}
     group by workload, experiment, design
 )
 
 select
     found.*,
     coalesce(error_type, failed_span) as subject,
+    '' as id_key,
+    'of runs re-plan, and such runs are most of the slowest' as rate_of,
     example_trace_ids,
     if(
         failed_span is null,

@@ -9,6 +9,12 @@ models:
   - name: finding_replan_tail
     description: One row per design whose slowest runs are mostly the few that planned again.
     meta:
+      watch:
+        counts: |
+          {% set joins %}
+              inner join (select workload, experiment, design, latency_p95 from {{ ref('design_summary') }}) using (workload, experiment, design)
+          {% endset %}
+          {{ counts_by_run('replans > 0', risk_runs='replans > 0 and wall_seconds > latency_p95', joins=joins) }}
       example_shows: >
         select run.replans > 0
     columns:

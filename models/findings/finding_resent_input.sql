@@ -18,14 +18,16 @@ with found as (
             if(cost_usd is null, '', ' The cost is estimated from that of all duplicates in priced runs.')
         ) as uncertainty
     from {{ ref('duplicated_input') }}
-    where measured_runs >= {{ var('finding_min_sample') }} and figure > 0 and figure >= {{ var('finding_resent_share') }}
+    where measured_runs >= {{ var('finding_min_sample') }} and figure > 0
+        and (figure >= {{ var('finding_resent_share') }} or {{ has_period('resent_input') }})
 ),
 
 runs as (
     select trace_id, workload, experiment, design, cross_stage_input_chars
     from {{ ref('windowed_runs') }}
     semi join found using (workload, experiment, design)
-    where cross_stage_input_chars > 0
+    {{ join_period('resent_input') }}
+    where cross_stage_input_chars > 0 and {{ is_in_period() }}
 ),
 
 receivers as (
@@ -45,7 +47,7 @@ main_kinds as (
 ),
 
 examples as (
-    select workload, experiment, design, {{ worst_runs(['cross_stage_input_chars']) }} as example_trace_ids
+    select workload, experiment, design, {{ finding_runs(['cross_stage_input_chars']) }} as example_trace_ids
     from runs
     group by workload, experiment, design
 )
@@ -53,9 +55,10 @@ examples as (
 select
     found.* exclude (whole),
     kind as subject,
+    '' as id_key,
     example_trace_ids,
     concat(
-        {{ say_percent('figure') }}, ' of ', whole, ' is re-sent across stages',
+        'of ', whole, ' is re-sent across stages',
         ', above all ' || case kind
             when 'tool_definition' then 'tool definitions'
             when 'system' then 'the system prompt'
@@ -63,7 +66,8 @@ select
             when 'user' then 'user messages'
             else 'what earlier stages wrote'
         end || ' to ' || {{ say_list('stages') }}
-    ) as headline,
+    ) as rate_of,
+    {{ say_percent('figure') }} || ' ' || rate_of as headline,
     case kind
         when 'tool_definition' then 'Offer each stage only the tools that it calls.'
         when 'system' then 'Give each stage only its own instructions, or put the shared ones first so that they are cached.'

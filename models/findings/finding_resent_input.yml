@@ -14,6 +14,14 @@ models:
         needs: "{{ var('finding_min_sample') }}"
         what: runs with their messages
         has: "{{ most_in_a_design('count(measured_input_chars)') }}"
+      watch:
+        threshold: "{{ var('finding_resent_share') }}"
+        counts: >
+          {{ counts_by_run(
+              'coalesce(cross_stage_input_tokens, cross_stage_input_chars / 4)',
+              'coalesce(measured_input_tokens, measured_input_chars / 4)',
+              cost_usd='duplicated_cost_usd * cross_stage_input_tokens / greatest(1, duplicated_input_tokens)'
+          ) }}
       example_shows: >
         select run.cross_stage_input_tokens > 0
     columns:

@@ -14,6 +14,16 @@ models:
         needs: "{{ var('finding_min_sample') }}"
         what: runs with the output of two stages
         has: select max(runs_with_output) from {{ ref('stage_summary') }} where calls > 0 and restated is not null
+      watch:
+        threshold: "{{ var('finding_restated_share') }}"
+        counts: |
+          {% set joins %}
+              inner join {{ ref('int_stage_outputs') }} as outputs using (trace_id)
+              left join (
+                  select workload, experiment, design, stage, cost_usd / runs_with_output as stage_usd from {{ ref('stage_summary') }}
+              ) using (workload, experiment, design, stage)
+          {% endset %}
+          {{ counts_by_run('restated_chars', 'preceded_chars', 'stage', 'stage_usd', joins=joins) }}
       example_shows: >
         select bool_or(stage = subject) from llm_calls where trace_id = run.trace_id
     columns:

@@ -24,6 +24,23 @@ models:
         needs: "{{ var('finding_min_successes') }}"
         what: successful runs with their usage
         has: select max(successes) from {{ ref('step_limits') }} where saved_share is not null
+      watch:
+        threshold: "{{ var('finding_runaway_share') }}"
+        counts: >
+          select
+              workload, design, day, any_value(days.runs) as runs, any_value(effective_runs) as effective_runs,
+              {{ weighted_count('step > call_limit and not has_succeeded', 'input_tokens') }} as hits,
+              {{ weighted_count(each='input_tokens') }} as trials,
+              sum(if(step > call_limit, cost_usd, 0 * cost_usd)) as cost_usd
+          from {{ ref('int_step_parts') }}
+          inner join (
+              select workload, experiment, design, min(call_limit) as call_limit
+              from {{ ref('step_limits') }}
+              where experiment = 'production' and lost_share <= {{ var('finding_lost_success_share') }}
+              group by all
+          ) using (workload, experiment, design)
+          inner join {{ ref('int_production_days') }} as days using (workload, design, day)
+          group by all
     columns:
       - {name: figure, description: The share of input that the limit would have saved.}
       - {name: cost_usd, description: What the calls beyond the limit cost.}

@@ -14,9 +14,10 @@ with found as (
         ) }},
         {{ wilson('figure', 'effective_runs', -1) }} as ci_low,
         {{ wilson('figure', 'effective_runs', 1) }} as ci_high,
-        {{ say_percent('figure') }} || if(
-            unscored_share > 0, ' of runs are known to', ' of runs'
-        ) || ' fail silently' || coalesce(', by the evaluation ' || {{ say_name('score_name') }}, '') as headline,
+        concat(
+            if(unscored_share > 0, 'of runs are known to', 'of runs'), ' fail silently', ', by the evaluation ' || {{ say_name('score_name') }}
+        ) as rate_of,
+        {{ say_percent('figure') }} || ' ' || rate_of as headline,
         format(
             '95% interval {} to {}, from {:,} runs. Silent means reported as completed, or of a class marked silent.',
             {{ say_percent('ci_low') }}, {{ say_percent('ci_high') }}, runs
@@ -25,7 +26,7 @@ with found as (
     where experiment = 'production'
         and runs >= {{ var('finding_min_sample') }}
         and silent_failures >= {{ var('finding_min_count') }}
-        and figure >= {{ var('finding_silent_share') }}
+        and (figure >= {{ var('finding_silent_share') }} or {{ has_period('silent_failures') }})
 ),
 
 failures as (
@@ -36,16 +37,18 @@ failures as (
         mode(failure_class order by failure_class) as subject,
         -- Runs with a task id and a score, but no experiment's name, are an evaluation all the same.
         bool_and(task_id is not null and failure_class is null) as is_evaluation,
-        {{ worst_runs(['rework_minutes', '1 - score']) }} as example_trace_ids
+        {{ finding_runs(['rework_minutes', '1 - score']) }} as example_trace_ids
     from {{ ref('int_failures') }}
     semi join found using (workload, experiment, design)
-    where is_silent
+    {{ join_period('silent_failures') }}
+    where is_silent and {{ is_in_period() }}
     group by workload, experiment, design
 )
 
 select
     found.*,
     subject,
+    '' as id_key,
     example_trace_ids,
     coalesce(
         'Add a check that turns ' || {{ say_name('subject') }} || ', the commonest class, into a visible failure.',

@@ -21,6 +21,19 @@ models:
             'if(count_if(' ~ is_scored ~ ') >= ' ~ var('finding_min_count')
               ~ ' and ' ~ weighted_rate(is_scored) ~ ' >= ' ~ var('finding_silent_share') ~ ', count(*), null)'
           ) }}
+      watch:
+        threshold: "{{ var('finding_silent_share') }}"
+        # Labels come late. A day that has far fewer than usual would look like a fix, and is not counted.
+        counts: |
+          {% set joins %}
+              left join (select trace_id, is_silent from {{ ref('int_failures') }}) using (trace_id)
+              semi join (
+                  from {{ ref('int_production_days') }}
+                  window design as (partition by workload, design)
+                  qualify judged_runs / runs > 0.5 * sum(judged_runs) over design / sum(runs) over design
+              ) as judged on (runs.workload, runs.design, {{ day_of_run() }}) = (judged.workload, judged.design, judged.day)
+          {% endset %}
+          {{ counts_by_run('is_silent is true', risk_runs='is_silent is true', joins=joins) }}
       example_shows: >
         select run.outcome = 'completed' and not run.succeeded
     columns:

@@ -1,4 +1,4 @@
--- One row per workload and cause of a jump in a day's spend, for the day on which it cost most.
+-- One row per workload and day on which its spend jumped.
 {{ config(materialized='ephemeral') }}
 
 with only_designs as (
@@ -11,21 +11,10 @@ with only_designs as (
 changes as (
     select
         *,
-        {%- for prefix in ['', 'second_'] %}
-        {%- set dimension, value = prefix ~ 'dimension', prefix ~ 'value' %}
-        -- A user's id, like any attribute, may come from an end user.
-        {{ looks_like_name(value, 'if(' ~ dimension ~ " in ('model', 'stage', 'design', 'release'), '', " ~ dimension ~ ')') }}
-            as {{ prefix }}is_named,
-        if({{ dimension }} in {{ spend_dimensions() }}, {{ dimension }}, {{ say_name(dimension) }}) as {{ prefix }}kind_of_cause,
-        case
-            when {{ prefix }}is_named then {{ prefix }}kind_of_cause || ' ' || {{ say_name(value) }}
-            when {{ dimension }} in {{ spend_dimensions() }} then 'one ' || {{ dimension }}
-            else 'one value of ' || {{ prefix }}kind_of_cause
-        end as {{ prefix }}cause,
-        {%- endfor %}
-        coalesce(if(is_named, value, dimension), if(is_volume, 'volume', 'cost per run')) as subject
+        {{ say_dimension('dimension', 'value') }} as cause,
+        {{ say_dimension('second_dimension', 'second_value') }} as second_cause,
+        coalesce(if({{ is_named('dimension', 'value') }}, value, dimension), if(is_volume, 'volume', 'cost per run')) as subject
     from {{ ref('spend_changes') }}
-    qualify row_number() over (partition by workload, subject order by excess_usd desc, day) = 1
 ),
 
 found as (
@@ -35,7 +24,12 @@ found as (
         design,
         subject,
         day,
+        day as first_seen,
+        day as last_seen,
+        day::varchar as id_key,
         true as is_recent_change,
+        -- More runs are no symptom of what each run does.
+        if(is_volume, null, 8) as symptom_level,
         {{ finding_figures(
             'spend_changes',
             {'figure': 'cost_usd / expected_usd', 'cost_usd': 'excess_usd'},

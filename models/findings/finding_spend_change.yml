@@ -1,6 +1,6 @@
 models:
   - name: finding_spend_change
-    description: One row per workload and cause of a jump in a day's spend, for the day on which it cost most.
+    description: One row per workload and day on which its spend jumped.
     meta:
       looks_for:
         topic: jumps in spend
@@ -24,7 +24,7 @@ models:
         description: The day's excess.
 
 unit_tests:
-  - name: a_cause_is_told_once_on_its_costliest_day
+  - name: a_jump_names_its_day_and_cause
     model: finding_spend_change
     given:
       - input: ref('spend_changes')
@@ -32,7 +32,6 @@ unit_tests:
         rows: |
           workload,day,cost_usd,expected_usd,excess_usd,runs,usual_runs,is_volume,dimension,value
           w,2026-03-03,40,10,30,100,100,false,model,huge
-          w,2026-03-07,12,3,9,30,30,false,model,huge
           w,2026-03-17,30,10,20,300,100,true,tenant,acme
     expect:
       rows:

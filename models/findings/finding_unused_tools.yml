@@ -7,6 +7,20 @@ models:
         needs: "{{ var('finding_min_sample') }}"
         what: runs with tool definitions
         has: select max(offered_runs) from {{ ref('tool_usage') }}
+      watch:
+        figure: "null"
+        counts: |
+          {% set joins %}
+              inner join (
+                  select trace_id, count(*) as offered, count(unused.tool) as unused, sum(definition_cost_usd / offered_runs) as unused_usd
+                  from {{ ref('int_run_tools') }}
+                  inner join {{ ref('windowed_runs') }} using (trace_id)
+                  left join (from {{ ref('tool_usage') }} where {{ is_unused_tool() }}) as unused using (workload, experiment, design, tool)
+                  where is_offered
+                  group by trace_id
+              ) using (trace_id)
+          {% endset %}
+          {{ counts_by_run('unused', 'offered', cost_usd='unused_usd', joins=joins) }}
       example_shows: >
         select bool_or(kind = 'tool_definition') from messages where trace_id = run.trace_id and tool = subject
     columns:

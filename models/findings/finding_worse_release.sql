@@ -26,6 +26,7 @@ gaps as (
         losses.experiment,
         level,
         trace_id,
+        {{ day_of_run() }} as day,
         sign(difference) * (case metric
             -- As in the comparison, a crash that nothing scored scores 0.
             when 'score' then coalesce(score, if({{ is_crash('outcome') }}, 0, null))
@@ -39,7 +40,8 @@ gaps as (
 ),
 
 releases as (
-    select workload, experiment, level, count(*) as release_runs, {{ worst_runs(['gap']) }} filter (gap > 0) as examples
+    select workload, experiment, level, count(*) as release_runs, min(day) as first_seen, max(day) as last_seen,
+        {{ finding_runs(['gap']) }} filter (gap > 0) as examples
     from gaps
     group by all
 )
@@ -56,6 +58,13 @@ select
     {{ stake }} as {{ name }},
     {%- endfor %}
     true as is_recent_change,
+    level as id_key,
+    first_seen,
+    last_seen,
+    -- It has been replaced, or rolled back. What outlives it is found as a regression.
+    last_seen + 3 as ends_on,
+    -- A canary shows that the release is to blame. Adjacent periods show no more than a regression does.
+    if(basis = 'same days', null, 8) as symptom_level,
     examples as example_trace_ids,
     format('Release {} {} for {}', {{ say_arm('level') }}, case metric
         when 'completion' then format(
@@ -93,7 +102,7 @@ select
 from losses
 inner join releases using (workload, experiment, level)
 inner join (
-    select workload, experiment, baseline, level, metric, level_value, runs, baseline_runs, caveat
+    select workload, experiment, baseline, level, metric, level_value, runs, baseline_runs, caveat, basis
     from {{ ref('unpaired_comparisons') }}
     where dimension = 'release'
 ) using (workload, experiment, baseline, level, metric)

@@ -1,17 +1,18 @@
 models:
   - name: findings
-    description: One row per finding, from every model whose name starts with finding_, most pressing first.
+    description: One row per thing that is wrong now, from every model whose name starts with finding_, most pressing first.
     guide:
       notes:
         - Read `headline` and `advice` in the order of `rank`. Findings can overlap, so do not sum `cost_usd`.
+        - What was fixed, dismissed or has ended is in `past_findings`.
     data_tests:
       - unique_combination_of_columns:
-          arguments: {combination_of_columns: [rank]}
-    columns:
+          arguments: {combination_of_columns: [id]}
+    columns: &finding_columns
       - name: rank
         description: >
           From 1. Production comes first, then experiments on a design that production runs, then the others.
-          Within each, the largest risk and the largest cost take turns, then come findings with neither. A kind's
+          Within each, the largest risk and the largest cost (in production, for each day) take turns, then come findings with neither. A kind's
           later findings in a workload follow all the first ones.
       - {name: workload, description: The job being done.}
       - {name: experiment, description: "The evaluation, or production."}
@@ -37,6 +38,34 @@ models:
         description: >
           `saving` if cost_usd is what the advice would have saved. `cost` if it is what the thing cost, of which the advice
           saves only a part. NULL with no cost_usd.
+      - {name: id, description: "Names the finding, and is the same every night."}
+      - {name: status, description: "`new`, `worse` or `ongoing`. In `past_findings`: `fixed`, `dismissed` or `ended`."}
+      - {name: first_seen, description: "The UTC day on which it began, or last came back. With no daily counts, its design's first day."}
+      - {name: last_seen, description: The last day on which it was seen.}
+      - {name: changed_on, description: "The day on which it began, last rose by half or was fixed. NULL if it has no dates of its own."}
+      - {name: counted_since, description: "The first day that its figure, stake and examples are from."}
+      - {name: rate, description: "Its rate in `daily_counts` since then. NULL if it has no daily counts."}
+      - {name: earlier_rate, description: "Its rate before `changed_on`, if there were earlier days."}
+      - {name: history, description: "What has become of it, and what else changed with it, in words."}
+      - {name: folded_ids, description: The ids of the symptoms that are told as part of it.}
+
+  - name: past_findings
+    description: One row per finding that was fixed, is dismissed or has ended, latest first. Its figures are of its last period.
+    data_tests:
+      - unique_combination_of_columns:
+          arguments: {combination_of_columns: [id]}
+    columns: *finding_columns
+
+  - name: past_findings
+    columns:
+      - {name: rank, description: "From 1, with the one that was last seen first."}
+      - {name: saved_usd, description: "For a fixed finding, its old cost for each run less the new, over the runs since."}
+
+  - name: int_findings
+    description: One row per finding, present or past, with up to a hundred of its runs.
+    data_tests:
+      - unique_combination_of_columns:
+          arguments: {combination_of_columns: [id]}
 
 unit_tests:
   - name: risk_and_money_take_turns_and_repeats_wait
@@ -117,3 +146,83 @@ unit_tests:
         - {headline: enough, stake_is: saving}
         - {headline: one day, stake_is: cost}
         - {headline: unpriced, stake_is: null}
+
+  - name: an_event_is_new_for_a_week_and_stays_for_two
+    description: The present is 20 March. A finding with no dates of its own is as old as its design, and ends with it.
+    model: int_findings
+    given:
+      - input: ref('finding_spend_change')
+        format: csv
+        rows: |
+          workload, experiment, headline, id_key, first_seen, last_seen
+          w, production, six days old, a, 2026-03-14, 2026-03-14
+          w, production, a week old, b, 2026-03-13, 2026-03-13
+          w, production, two weeks old, c, 2026-03-06, 2026-03-06
+      - input: ref('finding_resent_input')
+        format: csv
+        rows: |
+          workload, experiment, design, headline
+          w, production, live, in a live design
+          w, production, old, in an old design
+          w, trial, old, in an old experiment
+      - input: ref('int_presents')
+        rows: [{workload: w, first_day: 2026-03-01, present_day: 2026-03-20}]
+      - input: ref('int_design_spend')
+        format: csv
+        rows: |
+          workload, experiment, design, first_day, last_day
+          w, production, live, 2026-03-18, 2026-03-20
+          w, production, old, 2026-03-01, 2026-03-06
+          w, trial, old, 2026-01-01, 2026-01-01
+      - {input: ref('int_periods'), rows: []}
+    expect:
+      format: csv
+      rows: |
+        headline, status
+        six days old, new
+        a week old, ongoing
+        two weeks old, ended
+        in a live design, ongoing
+        in an old design, ended
+        in an old experiment, ongoing
+
+  - name: one_incident_is_one_finding
+    description: >
+      A tool slowed on the 18th, and latency rose a day later. Cost had risen three days before.
+    model: findings
+    given:
+      - input: ref('finding_regression')
+        format: csv
+        rows: |
+          workload, experiment, id_key, headline, symptom_level
+          w, production, tool, The tool is slow, 5
+          w, production, latency, Runs are slow, 7
+          w, production, cost, Runs are dear, 6
+          v, production, latency, Other runs are slow, 7
+      - input: ref('int_periods')
+        format: sql
+        rows: |
+          select left(md5(to_json(['regression', workload, 'production', null, key])), 10) as id, true as began_with_step,
+            measure, day::date as first_seen, day::date as changed_on
+          from (values
+            ('w', 'tool', 'tool_time', '2026-03-18'), ('w', 'latency', 'latency', '2026-03-19'),
+            ('w', 'cost', 'cost_per_run', '2026-03-15'), ('v', 'latency', 'latency', '2026-03-18')
+          ) as steps (workload, key, measure, day)
+    expect:
+      rows:
+        - {headline: The tool is slow, history: "At the same time: Runs are slow."}
+        - {headline: Runs are dear}
+        - {headline: Other runs are slow}
+
+  - name: a_fixed_finding_says_what_it_saved
+    model: past_findings
+    given:
+      - input: ref('finding_resent_input')
+        rows: [{workload: w, experiment: production, design: d, id_key: '', headline: diluted, rate_of: of input is re-sent}]
+      - input: ref('int_periods')
+        format: sql
+        rows: |
+          select left(md5(to_json(['resent_input', 'w', 'production', 'd', ''])), 10) as id, true as has_changed, 0.4 as rate,
+            date '2026-12-05' as fixed_on, 412.4 as saved_usd
+    expect:
+      rows: [{status: fixed, headline: 40% of input is re-sent, history: Gone since 2026-12-05; $412 saved so far.}]

@@ -41,6 +41,7 @@ unit_tests:
         a worse release,false,0
         runaway runs,false,0
         long conversations,false,0
+        regressions,false,0
 
   - name: enough_is_what_the_finding_needs
     description: >
@@ -76,3 +77,4 @@ unit_tests:
         a worse release,0
         runaway runs,0
         long conversations,0
+        regressions,0

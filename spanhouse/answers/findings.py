@@ -2,48 +2,87 @@
 
 import shlex
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from spanhouse.answers.tables import published_columns
+from spanhouse.answers.tables import published_columns, rows_if_published
 from spanhouse.db.connections import records
+from spanhouse.errors import WarehouseError, did_you_mean
+from spanhouse.slices.opening import require
+from spanhouse.store.reading import open_views
 from spanhouse.store.views import Views
 from spanhouse.wording import percent, usd, usd_in_sentence
 
+Finding = dict[str, Any]
+
 NAMES = ("workload", "experiment", "design")
-TEXTS = (*NAMES, "kind", "subject", "baseline", "headline", "advice", "uncertainty", "chart", "query", "stake_is")
-NUMBERS = ("cost_usd", "risk_runs", "spend_share", "cost_per_thousand_runs_usd")
-TYPES = dict.fromkeys(TEXTS, "varchar") | dict.fromkeys(NUMBERS, "double") | {"example_trace_ids": "varchar[]"}
+TEXTS = ("kind", "subject", "baseline", "headline", "history", "advice", "uncertainty", "chart", "query", "stake_is")
+NUMBERS = ("figure", "cost_usd", "risk_runs", "spend_share", "cost_per_thousand_runs_usd", "saved_usd")
+TYPES = (
+    dict.fromkeys(("id", "status", *NAMES, *TEXTS), "varchar")
+    | dict.fromkeys(("first_seen", "last_seen", "changed_on"), "date")
+    | dict.fromkeys(NUMBERS, "double")
+    | {"example_trace_ids": "varchar[]"}
+)
+# In the order in which changes are told.
+STATUSES = ("new", "worse", "fixed", "ongoing", "dismissed", "ended")
+NEWS = STATUSES[:3]
 
 
-def read_findings(views: Views, count: int) -> list[dict[str, Any]]:
-    """The first findings, each with how many there are in all as `total`. A column that the table lacks is None."""
-    if "findings" not in views.tables:
+def read_findings(views: Views, table: str = "findings") -> list[Finding]:
+    """In order of rank. A column that the table lacks is None."""
+    if table not in views.tables:
         return []
-    views.need(["findings"])
-    present = published_columns(views.connection, "findings")
+    views.need([table])
+    present = published_columns(views.connection, table)
     if "headline" not in present:
         return []
     columns = [f"try_cast({name if name in present else 'null'} as {kind}) as {name}" for name, kind in TYPES.items()]
     # Each part of a split has its own ranks.
     order = "order by rank, cost_usd desc, risk_runs desc" if "rank" in present else ""
-    return records(
-        views.connection,
-        f"""select {", ".join(columns)}, count(*) over () as total from findings where headline is not null
-        {order} limit {count}""",
-    )
+    return records(views.connection, f"select {', '.join(columns)} from {table} where headline is not null {order}")
 
 
-def place_of(finding: dict[str, Any]) -> str:
+def read_changes(views: Views) -> list[Finding]:
+    """The findings, present or past, whose status the latest publication was the first to give."""
+    if "finding_changes" not in views.tables:
+        return []
+    views.need(["finding_changes", "builds"])
+    latest = "select max(build_id) from builds where status = 'published'"
+    ids = {
+        row["id"] for row in records(views.connection, f"select id from finding_changes where build_id = ({latest})")
+    }
+    every = [*read_findings(views), *read_findings(views, "past_findings")] if ids else []
+    return sorted((found for found in every if found["id"] in ids), key=lambda found: STATUSES.index(found["status"]))
+
+
+def list_findings(store: Path, which: str, workload: str | None) -> list[Finding]:
+    """`which` is present, past or changes."""
+    views = open_views(store)
+    with views.connection:
+        require(views, "findings")
+        if workload is not None:
+            rows = rows_if_published(
+                views, "design_summary", "workload", "select distinct workload from design_summary"
+            )
+            if workload not in (known := [row["workload"] for row in rows]):
+                raise WarehouseError(f"There is no workload '{workload}'.{did_you_mean(workload, known)}")
+        table = "past_findings" if which == "past" else "findings"
+        found = read_changes(views) if which == "changes" else read_findings(views, table)
+    return [finding for finding in found if workload in (None, finding["workload"])]
+
+
+def place_of(finding: Finding) -> str:
     return " / ".join(finding[name] for name in NAMES if finding[name] is not None)
 
 
-def as_line(finding: dict[str, Any]) -> str:
+def as_line(finding: Finding) -> str:
     """Its place, if it has one, and its headline."""
     place = place_of(finding)
     return f"{place}: {finding['headline']}" if place else str(finding["headline"])
 
 
-def money_at_stake(finding: dict[str, Any]) -> str:
+def money_at_stake(finding: Finding) -> str:
     """As in "Would save $12.40, 18% of spend, $3.10 for 1,000 runs". Empty if the finding has no price."""
     if finding["cost_usd"] is None:
         return ""
@@ -57,7 +96,7 @@ def money_at_stake(finding: dict[str, Any]) -> str:
     return f"Cost {', '.join(parts)}; a fix may save only part of it"
 
 
-def examples_of(finding: dict[str, Any]) -> list[str]:
+def examples_of(finding: Finding) -> list[str]:
     return [trace_id for trace_id in finding["example_trace_ids"] or [] if trace_id]
 
 

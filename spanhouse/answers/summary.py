@@ -1,21 +1,23 @@
-"""What a build ends with: the whole picture, the costliest models, and the first findings or what was looked for."""
+"""What a build ends with: the last day, the news, the whole picture, and the findings or what was looked for."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from spanhouse.answers.findings import read_findings
+from spanhouse.answers.findings import read_changes, read_findings
 from spanhouse.answers.tables import rows_if_published
 from spanhouse.store.reading import open_views
 from spanhouse.store.views import Views
 
 Row = dict[str, Any]
-SHOWN_FINDINGS = 5
 READS = {
     "overview": "runs first_started_at last_started_at failed_runs paused_runs rootless_runs latency_p50 latency_p95 "
     "judge_cost_usd sampling_probability calls unpriced_calls cost_usd input_tokens output_tokens cache_hit_rate "
     "synthetic_runs",
     "daily_spend": "model cost_usd unpriced_calls",
+    "last_day": "workload day runs usual_runs failure_rate usual_failure_rate latency_p95 usual_latency_p95 cost_usd "
+    "usual_cost_usd",
+    "builds": "status",
     "looked_for": "topic was_enough needs what has",
 }
 MODELS = """select model, sum(cost_usd) as cost_usd, sum(unpriced_calls) as unpriced_calls
@@ -28,6 +30,14 @@ class Summary:
     models: list[Row]
     findings: list[Row]
     looked_for: list[Row]
+    last_days: list[Row]
+    changes: list[Row]
+    is_first: bool
+
+    @property
+    def is_nightly(self) -> bool:
+        """Whether there are days to compare, and a reader has seen the whole picture before."""
+        return bool(self.last_days) and not self.is_first
 
 
 def read_summary(store: Path) -> Summary:
@@ -37,8 +47,13 @@ def read_summary(store: Path) -> Summary:
         return Summary(
             overview=overview[0] if overview else None,
             models=summary_rows(views, "daily_spend", MODELS),
-            findings=read_findings(views, SHOWN_FINDINGS),
+            findings=read_findings(views),
             looked_for=summary_rows(views, "looked_for", "from looked_for"),
+            last_days=summary_rows(
+                views, "last_day", "from last_day order by day desc, cost_usd desc, runs desc, workload"
+            ),
+            changes=read_changes(views),
+            is_first=len(summary_rows(views, "builds", "from builds where status = 'published' limit 2")) < 2,
         )
 
 

@@ -1,7 +1,7 @@
 """The figures of the whole picture, in the words that both a build's summary and the report use."""
 
 from spanhouse.answers.summary import Row
-from spanhouse.wording import clipped, counted, percent, usd, whole
+from spanhouse.wording import clipped, counted, number, percent, seconds, usd, whole
 
 SHOWN_NAMES = 3
 
@@ -57,6 +57,23 @@ def failures(overview: Row) -> str:
     if overview["rootless_runs"]:
         parts.append(f"{whole(overview['rootless_runs'])} with no root span, and so no outcome")
     return "; ".join(parts)
+
+
+def last_day(row: Row) -> str:
+    """Of a row of `last_day`, as in "78 runs (usually 75), 31% failed (5%), p95 8 s (4 s), $1.20 ($1.10)"."""
+    figures = (
+        ("runs", "{} runs", number),
+        ("failure_rate", "{} failed", percent),
+        ("latency_p95", "p95 {}", seconds),
+        ("cost_usd", "{}", usd),
+    )
+    parts: list[str] = []
+    for name, words, say in figures:
+        if row[name] is not None:
+            usual = row[f"usual_{name}"]
+            beside = "" if usual is None else f" ({'' if parts else 'usually '}{say(usual)})"
+            parts.append(words.format(say(row[name])) + beside)
+    return ", ".join(parts)
 
 
 def shortfall(topic: Row) -> str:

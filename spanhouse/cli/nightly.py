@@ -17,7 +17,9 @@ from spanhouse.cli.group import (
     vars_option,
     wait_option,
 )
+from spanhouse.cli.slice_options import choice_options
 from spanhouse.escaping import printable
+from spanhouse.slices.choice import Slice
 
 cluster_option = click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler, as in tcp://scheduler:8786.")
 
@@ -27,6 +29,9 @@ cluster_option = click.option("--cluster", metavar="ADDRESS", help="A Dask sched
 @selection_options
 @vars_option
 @click.option("--full-refresh", is_flag=True, help="Verify every file, and rebuild the models from the raw spans.")
+@click.option(
+    "--fail-on", type=click.Choice(["new"]), help="Publish, and exit with 4 on announcing something new or worse."
+)
 @format_option("text", "json")
 @limit_options
 @wait_option
@@ -38,6 +43,7 @@ def build(
     exclude: tuple[str, ...],
     variables: dict[str, Any],
     full_refresh: bool,
+    fail_on: str | None,
     form: str,
     **options: Any,
 ) -> None:
@@ -58,6 +64,7 @@ def build(
         summary = building.build(
             settings, paths, include, exclude, variables, full_refresh, Resources(**options), progress
         )
+    summary.fails_on_alarms = fail_on == "new"
     summaries.print_build(summary, settings.store, form)
     sys.exit(summary.exit_status)
 
@@ -93,9 +100,15 @@ def ingest(paths: tuple[str, ...], form: str, **options: Any) -> None:
 @vars_option
 @click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Also write the results as JUnit XML.")
 @format_option("text", "json")
+@choice_options
 @store_option
 def test(
-    include: tuple[str, ...], exclude: tuple[str, ...], variables: dict[str, Any], junit: Path | None, form: str
+    include: tuple[str, ...],
+    exclude: tuple[str, ...],
+    variables: dict[str, Any],
+    junit: Path | None,
+    form: str,
+    chosen: Slice,
 ) -> None:
     """Run data tests, decisions and unit tests against what is published.
 
@@ -109,7 +122,7 @@ def test(
     from spanhouse.pipeline.checks.results import write_junit
     from spanhouse.wording import counted
 
-    results = test_published(current_settings(), include, exclude, variables)
+    results = test_published(current_settings(), include, exclude, variables, chosen)
     if junit:
         write_junit(results, junit)
     if skipped := [result for result in results if result.status == "skipped"]:

@@ -16,7 +16,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from spanhouse.answers.findings import as_line
 from spanhouse.answers.summary import read_summary
 from spanhouse.cli.group import given_store_option, say
 from spanhouse.cli.load_text import describe_load, warn_of_load
@@ -102,7 +101,9 @@ def print_build(build: BuildSummary, store: Path, form: str = "text") -> None:
         more = {
             "tests": [test.without_sample() for test in build.tests],
             "overview": shown.overview if shown else None,
-            "findings": [as_line(finding) for finding in shown.findings] if shown else [],
+            "last_day": shown.last_days if shown else [],
+            "findings": shown.findings if shown else [],
+            "changes": shown.changes if shown else [],
             "exit_status": build.exit_status,
         }
         click.echo(to_json(asdict(build) | more))

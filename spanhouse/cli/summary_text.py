@@ -3,31 +3,53 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from spanhouse.answers.findings import as_line, examples_of, money_at_stake, trace_command
+from spanhouse.answers.findings import NEWS
 from spanhouse.answers.summary import Row, Summary
 from spanhouse.answers.summary_wording import (
     estimates,
     failures,
     first_few,
     judges,
+    last_day,
     model_name,
     period,
     sample,
     shortfall,
     subscriptions,
 )
+from spanhouse.cli.findings_text import as_text
 from spanhouse.escaping import printable
-from spanhouse.wording import counted, number, percent, seconds, usd, whole
+from spanhouse.wording import clipped, counted, number, percent, seconds, usd, whole
+
+SHOWN = 5
 
 
 def describe_summary(summary: Summary, store_option: Sequence[str] = ()) -> str:
     """`store_option` is what another command needs in order to find the same store."""
-    lines = ["", *_picture(summary.overview, summary.models)] if summary.overview else []
-    if summary.findings:
-        lines += ["", *_findings(summary.findings, store_option)]
-    elif summary.looked_for and summary.overview and summary.overview["runs"]:
-        lines += ["", *_no_findings(summary.looked_for)]
-    return "\n".join(printable(line) for line in lines)
+    news = [change for change in summary.changes if summary.is_nightly or change["status"] in NEWS]
+    parts = [_last_days(summary.last_days), _listed("News:", news, store_option, "findings", "--changes")]
+    if summary.is_nightly:
+        parts.append(_standing(summary.findings, bool(news), store_option))
+    else:
+        if summary.overview:
+            parts.append(_picture(summary.overview, summary.models))
+        others = [finding for finding in summary.findings if finding not in news]
+        parts.append(_listed("Other findings:" if news else "Findings:", others, store_option, "report"))
+        if not summary.findings and summary.looked_for and summary.overview and summary.overview["runs"]:
+            parts.append(_no_findings(summary.looked_for))
+    return "\n".join(printable(line) for lines in map(list, parts) if lines for line in ("", *lines))
+
+
+def _last_days(rows: list[Row]) -> Iterator[str]:
+    yield from (f"{row['day']}  {clipped(row['workload'])}: {last_day(row)}" for row in rows[:SHOWN])
+    if len(rows) > SHOWN:
+        yield f"The table last_day has {counted(len(rows) - SHOWN, 'more workload')}."
+
+
+def _standing(findings: list[Row], has_news: bool, store_option: Sequence[str]) -> Iterator[str]:
+    command = shlex.join(["spanhouse", "findings", *store_option])
+    standing = f"{counted(len(findings), 'finding')} in all: {command}" if findings else "No findings."
+    yield standing if has_news else f"No news. {standing}"
 
 
 def _picture(overview: Row, models: list[Row]) -> Iterator[str]:
@@ -81,18 +103,13 @@ def _latency(overview: Row) -> str:
     return f"median {seconds(overview['latency_p50'])}, p95 {seconds(overview['latency_p95'])}"
 
 
-def _findings(findings: list[Row], store_option: Sequence[str]) -> Iterator[str]:
-    yield "Findings:"
-    for finding in findings:
-        yield f"  - {as_line(finding)}"
-        if money := money_at_stake(finding):
-            yield f"    {money}."
-        if finding["advice"]:
-            yield f"    {finding['advice']}"
-        for trace_id in examples_of(finding)[:1]:
-            yield f"    Example: {trace_command(trace_id, store_option)}"
-    if more := findings[0]["total"] - len(findings):
-        yield f"{whole(more)} more: {shlex.join(['spanhouse', 'report', *store_option])}"
+def _listed(title: str, findings: list[Row], store_option: Sequence[str], *command_for_all: str) -> Iterator[str]:
+    if findings:
+        yield title
+    for finding in findings[:SHOWN]:
+        yield from as_text(finding, store_option)
+    if len(findings) > SHOWN:
+        yield f"{whole(len(findings) - SHOWN)} more: {shlex.join(['spanhouse', *command_for_all, *store_option])}"
 
 
 def _no_findings(looked_for: list[Row]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The demo's project: four workloads in production, three experiments, and labels that came later."""
+"""The demo's project: five workloads in production, three experiments, and labels that came later."""
 
 import csv
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from spanhouse.demo import agents, chat, research
+from spanhouse.demo import agents, booking, chat, research
 from spanhouse.demo.agents import Ticket
 from spanhouse.demo.traces import Trace, write_spans
 
@@ -72,6 +72,7 @@ def write_project(folder: Path, now_seconds: float) -> None:
         "chat": ("chat", chat.traffic(rng, now_seconds)),
         "research": ("research", research.traffic(rng, now_seconds)),
         "support-specialists": ("support", _specialists(rng, now_seconds - 3 * DAY)),
+        "booking": ("booking", booking.traffic(rng, now_seconds)),
     }
     for name in ("exports", "seeds"):
         (folder / name).mkdir(parents=True)

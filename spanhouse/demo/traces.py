@@ -76,13 +76,13 @@ class Trace:
             self.pause(0.5 + output_tokens / 60 + input_tokens / 2500)
         return reply
 
-    def tool(self, name: str, error: str = "", exchange: tuple[Any, str] | None = None) -> None:
+    def tool(self, name: str, error: str = "", exchange: tuple[Any, str] | None = None, seconds: float = 0.4) -> None:
         """`exchange` is its arguments and its result."""
         attributes = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": name}
         if exchange and self.with_prompts:
             attributes["gen_ai.tool.call.arguments"], attributes["gen_ai.tool.call.result"] = exchange
         with self.span(f"execute_tool {name}", attributes, error):
-            self.pause(18 if error else 0.4)
+            self.pause(18 if error else seconds)
 
 
 def write_spans(out: TextIO, service: str, spans: Sequence[Span]) -> None:

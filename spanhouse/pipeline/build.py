@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from spanhouse.errors import BuildError
+from spanhouse.pipeline.announcing import announce
 from spanhouse.pipeline.checks.of_build import run_with_tests
 from spanhouse.pipeline.checks.results import TestResult
 from spanhouse.pipeline.load.inputs import check_paths
@@ -41,11 +42,18 @@ class BuildSummary:
     # The traces that are too large to model, each with its size, and whether this build was the first to find one so.
     left_out: list[dict[str, Any]] = field(default_factory=list)
     has_newly_left_out: bool = False
+    # The findings that it was the first to call new or worse.
+    alarms: int = 0
+    fails_on_alarms: bool = False
     seconds: float = 0
 
     @property
     def exit_status(self) -> int:
-        return 1 if self.status != "published" else 3 if self.load.rejects or self.has_newly_left_out else 0
+        if self.status != "published":
+            return 1
+        if self.alarms and self.fails_on_alarms:
+            return 4
+        return 3 if self.load.rejects or self.has_newly_left_out else 0
 
 
 def build(
@@ -104,6 +112,7 @@ def _run_and_test(runner: Runner, summary: BuildSummary, full_refresh: bool) -> 
     for name in runner.stale.intersection(runner.tables):
         with blaming(f"The view '{name}', which was not selected", ""):
             runner.views[runner.writer.connection].need([name])
+    summary.alarms = announce(runner.writer, runner.views[runner.writer.connection], summary.build_id)
     manifest.published, summary.status = runner.tables, "published"
     manifest.catalog = catalog_of(runner.project)
     summary.unmatched_labels = sum(table.rows for table in runner.tables.values() if UNMATCHED_TAG in table.tags)

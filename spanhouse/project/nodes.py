@@ -5,6 +5,7 @@ from typing import Any
 
 from spanhouse.project.files import BUILT_IN_LABEL, ProjectFile
 from spanhouse.project.yaml_files import Entry
+from spanhouse.slices.choice import WHOLE, Slice
 
 MATERIALIZATIONS = ("view", "table", "per_trace", "ephemeral")
 TRACED_SOURCES = ("raw_spans", "raw_events")
@@ -69,6 +70,8 @@ class DataTest:
     tags: list[str] = field(default_factory=list)
     # The SQL file of a singular test.
     file: ProjectFile | None = None
+    # The runs that a decision is held against, if not all.
+    runs: Slice = WHOLE
 
     @property
     def is_built_in(self) -> bool:

@@ -12,6 +12,7 @@ from spanhouse.project.nodes import DataTest, Documentation, Guide, UnitTest
 from spanhouse.project.templates import SOURCES, Templates
 from spanhouse.project.yaml_files import Entry
 from spanhouse.seeds import seed_rows
+from spanhouse.slices.choice import Slice, as_moment
 
 TOP_KEYS = ("version", "models", "seeds", "sources", "unit_tests", "vars")
 TABLE_KEYS = ("name", "description", "columns", "columns_from", "guide", "tests", "data_tests", "flip_if", "meta")
@@ -117,7 +118,7 @@ class Properties:
             self.docs[table].key = _key_tested(generic, arguments)
 
     def _decision(self, entry: Entry, table: str, reference: str) -> None:
-        entry.allow(("name", "when", "reason", "min_runs", "runs", "where", "severity", "enabled", "tags"))
+        entry.allow(("name", "when", "reason", "min_runs", "runs", "where", "since", "severity", "enabled", "tags"))
         when, runs, min_runs = (
             entry.value("when", str),
             entry.value("runs", str, "runs"),
@@ -125,9 +126,10 @@ class Properties:
         )
         with self.templates.recording(entry.locate("when")) as rendered:
             model, condition = self._filtered(reference, entry), self.templates.evaluate(when)
+            since = as_moment(entry.get("since"), "since")
         sql = f"select * from {model} where ({condition})" + (f" and {runs} >= {min_runs}" if min_runs else "")
         test = DataTest(entry.value("name", str, f"flip_if_{table}"), "decision", entry.locate(), sql, rendered.reads)
-        test.reason = entry.value("reason", str).strip()
+        test.reason, test.runs = entry.value("reason", str).strip(), Slice(since=since)
         self._add(test, entry, numbered="name" not in entry)
 
     def _freshness(self, table: str, source: Entry, entry: Entry) -> None:

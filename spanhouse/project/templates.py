@@ -28,6 +28,7 @@ SOURCES = {
     "builds": "builds",
     "model_builds": "model_builds",
     "test_results": "test_results",
+    "finding_changes": "finding_changes",
 }
 MACRO_HEADER = re.compile(r"\{%-?\s*(macro|test)\s+(\w+)\s*\(")
 _REQUIRED = object()

@@ -62,7 +62,8 @@ def render_report(store: Path, chosen: Slice = WHOLE, store_option: Sequence[str
         except UnreadableMartError as error:
             raise WarehouseError(f"{error} Add that to this project's model of that name.") from None
         [totals] = records(views.connection, f"select {TOTALS} from {summary}")
-        findings = _findings(views, chosen, store_option)
+        every_finding = read_findings(views)
+        findings = _with_examples(every_finding[:MAX_FINDINGS], views, chosen, store_option)
         sections = [lay_out(section) for section in choose_sections(reader, findings)]
         context = {
             "totals": totals,
@@ -70,6 +71,7 @@ def render_report(store: Path, chosen: Slice = WHOLE, store_option: Sequence[str
             "overview": _unsplit_overview(store, chosen) if chosen.by else read_overview(views),
             "parts": read_parts(views) if chosen.by else [],
             "findings": findings,
+            "finding_count": len(every_finding),
             "first_findings": FIRST_FINDINGS,
             "looked_for": [] if findings else summary_rows(views, "looked_for", LOOKED_FOR),
             "outcomes": wording.TEST_OUTCOMES,
@@ -93,8 +95,7 @@ def _unsplit_overview(store: Path, chosen: Slice) -> Row | None:
         return read_overview(views)
 
 
-def _findings(views: Views, chosen: Slice, store_option: Sequence[str]) -> list[Row]:
-    findings = read_findings(views, MAX_FINDINGS)
+def _with_examples(findings: list[Row], views: Views, chosen: Slice, store_option: Sequence[str]) -> list[Row]:
     wanted = [
         (number, trace_id)
         for number, finding in enumerate(findings, 1)

@@ -16,14 +16,14 @@ def narrowed(views: Views, chosen: Slice, kind: type[SlicedViews] = SlicedViews)
     """The same tables for the runs of a slice alone. `views` must be newly opened, and is not to be used again."""
     if not chosen:
         return views
-    _require(views, RUNS)
+    require(views, RUNS)
     return kind(views, chosen)
 
 
 def open_published(store: Path, *required: str, chosen: Slice = WHOLE) -> Connection:
     """A connection with the tables that a command needs or, with none named, all of them."""
     views = open_views(store)
-    _require(views, *required)
+    require(views, *required)
     views = narrowed(views, chosen)
     if isinstance(views, SlicedViews) and not required:
         return with_lazy_marts(views)
@@ -31,6 +31,6 @@ def open_published(store: Path, *required: str, chosen: Slice = WHOLE) -> Connec
     return views.connection
 
 
-def _require(views: Views, *names: str) -> None:
+def require(views: Views, *names: str) -> None:
     if unbuilt := [name for name in names if name not in views.tables]:
         raise WarehouseError(f"'{unbuilt[0]}' has not been published at {views.store}. Run `spanhouse build` first.")

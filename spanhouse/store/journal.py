@@ -58,6 +58,17 @@ COLUMNS = {
         "seconds": "double",
         "reason": "varchar",
     },
+    # It has no subject and no headline, which may name a user, so that an erasure need not change it.
+    "finding_changes": {
+        "build_id": "bigint",
+        "announced_at": "timestamptz",
+        "id": "varchar",
+        "status": "varchar",
+        "changed_on": "date",
+        "kind": "varchar",
+        "workload": "varchar",
+        "folded_ids": "varchar[]",
+    },
     "raw_labels": {
         "load_id": "bigint",
         "loaded_at": "timestamptz",

@@ -15,10 +15,12 @@ INDEX = "raw_traces"
 ERASURES_COPY = "erasures_copy"
 
 # The record of what was done. Readers always see the latest, since it matters most when nothing was published.
-JOURNAL_TABLES = ("loads", "rejects", "builds", "model_builds", "test_results")
+JOURNAL_TABLES = ("loads", "rejects", "builds", "model_builds", "test_results", "finding_changes")
 
 # A build says how many rows the table with this tag has.
 UNMATCHED_TAG = "labels_with_no_effect"
+# A publication records what is news in the tables with this tag.
+ANNOUNCED_TAG = "announced"
 
 Made = TypeVar("Made")
 

@@ -2,7 +2,7 @@
 {{ config(materialized='table') }}
 
 with runs as (
-    select trace_id, workload, experiment, design, succeeded, sampling_weight from {{ ref('windowed_runs') }}
+    select trace_id, workload, experiment, design, succeeded, sampling_weight, started_at from {{ ref('windowed_runs') }}
 ),
 
 usage as (
@@ -21,6 +21,7 @@ usage as (
         count(*) filter (calls > 0 and not succeeded) as failed_runs,
         count(*) filter (calls > 0) as calling_runs,
         count(*) filter (is_unrun) as unrun_runs,
+        max({{ day_of_run() }}) filter (is_offered) as last_offered_on,
         sum(errors) as errors,
         {{ weighted_ratio('result_tokens', 'measured_calls') }} as result_tokens_mean,
         sum(measured_calls) as measured_calls,
@@ -89,7 +90,7 @@ inputs as (
 )
 
 select
-    usage.*,
+    usage.* exclude (last_offered_on),
     repeats,
     if(repeats = 0, 0, repeat_cost_usd) as repeat_cost_usd,
     if(errors = 0, 0, error_cost_usd) as error_cost_usd,
@@ -102,7 +103,8 @@ select
     if(repeats is null, null, coalesce(wasted_repeats, 0)) as wasted_repeats,
     if(repeats is null, null, coalesce(estimated_wasted_repeats, 0)) as estimated_wasted_repeats,
     repeat_saving_usd,
-    estimated_error_cost_usd
+    estimated_error_cost_usd,
+    last_offered_on
 from usage
 left join repeats using (workload, experiment, design, tool)
 left join waste using (workload, experiment, design, tool)

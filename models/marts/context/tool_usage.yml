@@ -70,6 +70,8 @@ models:
         description: The cost of the model calls that asked for nothing but wasted repeats.
       - name: estimated_error_cost_usd
         description: What `error_cost_usd` would be had no trace been sampled out.
+      - name: last_offered_on
+        description: The UTC day of the latest run that was offered it.
 
 unit_tests:
   - name: offers_are_unknown_where_none_is_captured

@@ -20,6 +20,7 @@ classes as (
 
 select
     runs.trace_id,
+    runs.started_at,
     runs.workload,
     runs.experiment,
     runs.design,

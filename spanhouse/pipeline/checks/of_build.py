@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from spanhouse.db.connections import Connection
+from spanhouse.db.connections import Connection, open_connection
+from spanhouse.db.volatility import freeze_clock
 from spanhouse.pipeline.checks.data_tests import judge, run_data_test
 from spanhouse.pipeline.checks.results import TestResult
 from spanhouse.pipeline.run import fingerprints
@@ -10,6 +11,9 @@ from spanhouse.pipeline.run.runner import Runner
 from spanhouse.pipeline.run.steps import Step
 from spanhouse.project.execution import count_failures
 from spanhouse.project.nodes import DataTest
+from spanhouse.scopes import RUNS
+from spanhouse.slices.opening import narrowed
+from spanhouse.store.views import Views
 
 
 def run_with_tests(runner: Runner, passed_before: set[str]) -> Iterator[tuple[str, TestResult]]:
@@ -25,8 +29,9 @@ def run_with_tests(runner: Runner, passed_before: set[str]) -> Iterator[tuple[st
         return Step(reads, check)
 
     # No model's name has a space.
-    runner.run({f"test {test.name}": step(test) for test in runner.selection.tests})
+    runner.run({f"test {test.name}": step(test) for test in runner.selection.tests if not test.runs})
     yield from filter(None, outcomes.values())
+    yield from ((test.name, _test_recent_runs(runner, test)) for test in runner.selection.tests if test.runs)
     if unit_tests := [test for test in runner.selection.unit_tests if not test.is_built_in]:
         from spanhouse.pipeline.checks.unit_tests import run_unit_tests
 
@@ -48,6 +53,14 @@ def _test_data(
     if key in passed_before or _passes_on_changed_traces(runner, session, test, sql, reads, passed_before):
         return key, judge(session, test, 0)
     return key, run_data_test(runner.views[session], project, test)
+
+
+def _test_recent_runs(runner: Runner, test: DataTest) -> TestResult:
+    """The clock decides which runs those are, so it is run at every build."""
+    with open_connection() as connection:
+        views = Views(connection, runner.writer.store, runner.tables)
+        freeze_clock(connection, runner.writer.clock)
+        return run_data_test(narrowed(views, test.runs) if RUNS in views.tables else views, runner.project, test)
 
 
 def _passes_on_changed_traces(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
 from spanhouse.db.volatility import freeze_clock
@@ -14,23 +15,35 @@ from spanhouse.pipeline.run.under_vars import ViewsUnderVars
 from spanhouse.project.loader import load_project
 from spanhouse.project.selection import select
 from spanhouse.settings import Settings
+from spanhouse.slices.choice import WHOLE, Slice
+from spanhouse.slices.opening import narrowed
 from spanhouse.store.folder import Store
 from spanhouse.store.reading import open_views
+from spanhouse.store.views import Views
 
 
 def test_published(
-    settings: Settings, include: Sequence[str], exclude: Sequence[str], variables: Mapping[str, Any]
+    settings: Settings,
+    include: Sequence[str],
+    exclude: Sequence[str],
+    variables: Mapping[str, Any],
+    chosen: Slice = WHOLE,
 ) -> list[TestResult]:
     clock = datetime.now(UTC)
     project = load_project(settings, variables, clock)
     selection = select(project, include, exclude)
     tests = [test for test in selection.tests if not project.runs_in_slices(test)]
-    if Store(settings.store).exists():
+
+    @cache
+    def views_of(runs: Slice) -> Views:
         views = open_views(settings.store)
         views = ViewsUnderVars(views, project, variables) if variables else views
         freeze_clock(views.connection, clock)
         tell_tests(views.connection, views.tables)
-        results = [run_data_test(views, project, test) for test in tests]
+        return narrowed(views, runs)
+
+    if Store(settings.store).exists():
+        results = [run_data_test(views_of(chosen or test.runs), project, test) for test in tests]
     elif selection.unit_tests:
         reason = f"there is no store at {settings.store}."
         results = [TestResult(test.name, test.kind, test.place, "skipped", reason=reason) for test in tests]
