@@ -18,7 +18,7 @@ from spanhouse.cli.slice_options import slice_options
 from spanhouse.errors import WarehouseError
 from spanhouse.slices.choice import Slice
 
-QUERY_FORMATS = ("table", "csv", "json", "markdown", "parquet")
+QUERY_FORMATS = ("table", "csv", "json", "jsonl", "markdown", "parquet")
 
 
 @cli.command()

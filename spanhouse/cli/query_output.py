@@ -10,7 +10,7 @@ from spanhouse.errors import WarehouseError
 from spanhouse.escaping import printable
 from spanhouse.output_files import replacing
 
-FORMAT_BY_SUFFIX = {".csv": "csv", ".json": "json", ".md": "markdown", ".parquet": "parquet"}
+FORMAT_BY_SUFFIX = {".csv": "csv", ".json": "json", ".jsonl": "jsonl", ".md": "markdown", ".parquet": "parquet"}
 
 
 def write_answer(

@@ -1,4 +1,4 @@
-"""Writes rows as a table, Markdown, CSV or JSON."""
+"""Writes rows as a table, Markdown, CSV, JSON or JSON Lines."""
 
 import csv
 import json
@@ -104,8 +104,18 @@ def write_json(columns: Sequence[str], rows: Rows, out: TextIO) -> None:
     out.write("\n]\n")
 
 
+def write_json_lines(columns: Sequence[str], rows: Rows, out: TextIO) -> None:
+    out.writelines(to_json(dict(zip(columns, row, strict=True))) + "\n" for row in rows)
+
+
 def write_records(rows: Sequence[Mapping[str, Any]], out: TextIO) -> None:
     write_table(list(rows[0]) if rows else [], [list(row.values()) for row in rows], out)
 
 
-WRITERS = {"table": write_table, "csv": write_csv, "json": write_json, "markdown": write_markdown}
+WRITERS = {
+    "table": write_table,
+    "csv": write_csv,
+    "json": write_json,
+    "jsonl": write_json_lines,
+    "markdown": write_markdown,
+}
