@@ -1,7 +1,7 @@
 """`spanhouse trace`: a run, or each run of a conversation, as a tree."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,13 +39,13 @@ class Trace:
     errors: list[Record]
 
 
-def read_traces(store: Path, given_id: str) -> list[Trace]:
-    """The trace of that id, or each turn of the conversation."""
+def read_traces(store: Path, given_ids: Sequence[str]) -> list[Trace]:
+    """The trace of each id, or each turn of its conversation."""
     # A build of only some models, or one by an earlier release, has trees to draw but no errors' text.
     has_errors = "span_errors" in Store(store).read_manifest().published
     reads = READS | {"span_errors": "trace_id span_id error"} if has_errors else READS
     with open_tables(store, reads) as connection:
-        trace_ids = [trace_id for turns in traces_named(connection, given_id) for trace_id in turns]
+        trace_ids = [trace_id for turns in traces_named(connection, given_ids) for trace_id in turns]
         spans = _by_trace(_read_spans(connection, trace_ids))
         errors = _by_trace(read_errors(connection, trace_ids) if has_errors else [])
         return [

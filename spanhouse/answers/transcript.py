@@ -1,6 +1,7 @@
 """`spanhouse trace --messages`: what was said in a run or a conversation, each thing once."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -61,12 +62,12 @@ class Turn:
     steps: list[Step]
 
 
-def read_transcript(store: Path, given_id: str) -> list[Turn]:
+def read_transcript(store: Path, given_ids: Sequence[str]) -> list[Turn]:
     # An earlier release published no histories.
     has_histories = "int_histories" in Store(store).read_manifest().published
     histories = {"int_histories": "trace_id span_id blocks"} if has_histories else {}
     with open_tables(store, TEXT_READS | histories) as connection:
-        conversations = traces_named(connection, given_id)
+        conversations = traces_named(connection, given_ids)
         _keep_texts_of(connection, [trace_id for trace_ids in conversations for trace_id in trace_ids])
         return [turn for trace_ids in conversations for turn in _turns(connection, trace_ids, has_histories)]
 

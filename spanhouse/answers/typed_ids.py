@@ -1,5 +1,7 @@
 """Finds the trace or the conversation that an id names, whole or in part."""
 
+from collections.abc import Sequence
+
 from spanhouse.answers.tables import published_columns
 from spanhouse.db.connections import Connection, run
 from spanhouse.db.quoting import quote
@@ -7,7 +9,12 @@ from spanhouse.errors import WarehouseError
 from spanhouse.ingest import typed_trace_id_starts, typed_trace_ids
 
 
-def traces_named(connection: Connection, given: str) -> list[list[str]]:
+def traces_named(connection: Connection, given_ids: Sequence[str]) -> list[list[str]]:
+    """What each id names, in the order given."""
+    return [trace_ids for given in dict.fromkeys(given_ids) for trace_ids in _traces_of(connection, given)]
+
+
+def _traces_of(connection: Connection, given: str) -> list[list[str]]:
     """One trace, or a conversation's in order. Workloads or experiments that share its id each have a list."""
     for whole in typed_trace_ids(given):
         if run(connection, f"select trace_id from int_traces where trace_id = {quote(whole)}"):

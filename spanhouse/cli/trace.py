@@ -8,15 +8,15 @@ from spanhouse.cli.group import cli, current_settings, format_option, store_opti
 
 
 @cli.command()
-@click.argument("given_id", metavar="ID", type=utf8_text)
+@click.argument("given_ids", metavar="ID...", nargs=-1, required=True, type=utf8_text)
 @click.option("--messages", "as_transcript", is_flag=True, help="Show what was said: prompts, replies and tool calls.")
 @click.option("--full", "is_full", is_flag=True, help="Do not fold long text. JSON never does.")
 @format_option("text", "json")
 @store_option
-def trace(given_id: str, as_transcript: bool, is_full: bool, form: str) -> None:
+def trace(given_ids: tuple[str, ...], as_transcript: bool, is_full: bool, form: str) -> None:
     """Show a run or a conversation, as a tree or a transcript.
 
-    ID is a trace's or a conversation's, or a beginning that only one has.
+    ID is a trace's or a conversation's, or a beginning that only one has. Several are shown in turn.
 
     \b
     Examples:
@@ -32,10 +32,10 @@ def trace(given_id: str, as_transcript: bool, is_full: bool, form: str) -> None:
 
     store = current_settings().store
     if as_transcript and form == "json":
-        write_transcript_json(read_transcript(store, given_id), sys.stdout)
+        write_transcript_json(read_transcript(store, given_ids), sys.stdout)
     elif form == "json":
-        write_traces_json(read_traces(store, given_id), sys.stdout)
+        write_traces_json(read_traces(store, given_ids), sys.stdout)
     elif as_transcript:
-        write_transcript(read_transcript(store, given_id), is_full, sys.stdout)
+        write_transcript(read_transcript(store, given_ids), is_full, sys.stdout)
     else:
-        write_traces(read_traces(store, given_id), is_full, sys.stdout)
+        write_traces(read_traces(store, given_ids), is_full, sys.stdout)
