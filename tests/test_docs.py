@@ -15,6 +15,7 @@ from spanhouse.cli import cli
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md"))]
 NAMED_FILE = re.compile(r"(?:--|#) ([\w/]+\.(?:sql|yml|csv|toml))\n")
+GATE = re.compile("--margin|--max-regressions")
 
 
 def workflows(page):
@@ -49,7 +50,7 @@ def test_every_command_works_on_the_demo(demo, tmp_path, page):
                 ["bash", "-c", command], cwd=tmp_path, env=environment, capture_output=True, text=True
             )
             # A gate that fails has worked too.
-            assert (done.returncode in ((0, 1) if "--margin" in command else (0,)), "Error" in done.stderr) == (
+            assert (done.returncode in ((0, 1) if GATE.search(command) else (0,)), "Error" in done.stderr) == (
                 True,
                 False,
             ), done

@@ -29,8 +29,14 @@ class Arms:
 
     def rows(self, table: str, columns: str, rest: str = "") -> list[Record]:
         """From a table with rows for each arm."""
-        both = f"{self.dimension} in ({quote(self.baseline)}, {quote(self.level)})"
-        return records(self.connection, f"select {columns} from {table} where {self._place()} and {both} {rest}")
+        return records(self.connection, f"select {columns} from {table} where {self.condition()} {rest}")
+
+    def condition(self) -> str:
+        """In SQL, for the rows of either arm."""
+        return f"{self._place()} and {self.dimension} in ({quote(self.baseline)}, {quote(self.level)})"
+
+    def has_scores(self) -> bool:
+        return bool(self.rows("windowed_runs", "score", "and task_id is not null and score is not null limit 1"))
 
     def compared(self, mart: str, level_column: str, rest: str = "") -> list[Record]:
         """From a mart with rows for each pair."""

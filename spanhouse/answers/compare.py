@@ -9,8 +9,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from spanhouse.answers.arms import UNKNOWNS, Arms, Pair, Record, caching_gap, undecided_intervals, unknown_runs
+from spanhouse.answers.latest_days import latest_days
 from spanhouse.answers.metrics import comparison_metrics
 from spanhouse.answers.tables import open_tables
+from spanhouse.answers.task_changes import Change, Task, read_tasks
 from spanhouse.db.connections import Connection, run
 from spanhouse.db.quoting import quote
 from spanhouse.errors import WarehouseError, did_you_mean
@@ -37,7 +39,9 @@ RELEASE_READS = {
         f"{COMPARED} dimension level level_value runs baseline_runs basis first_day last_day caveat "
         "conversations conversations_needed worst_loss"
     ),
-    "windowed_runs": f"{PLACE} design release environment trace_id task_id factors",
+    "windowed_runs": (
+        f"{PLACE} design release environment trace_id task_id factors started_at trial conversation_id succeeded score"
+    ),
     "llm_calls": "trace_id model is_error",
     "runs": f"{PLACE} design release",
 }
@@ -78,6 +82,13 @@ class Comparison:
     unpaired: list[Record] = field(default_factory=list)
     failures: list[Record] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
+    # Every task that either design ran. Releases have none.
+    tasks: list[Task] = field(default_factory=list)
+    # Whether any run of those tasks has a score.
+    has_scores: bool = False
+
+    def tasks_that(self, change: Change) -> list[Task]:
+        return [task for task in self.tasks if task.change == change]
 
     def paired_metrics(self) -> list[Record]:
         return [row for row in self.metrics if row["tasks"]]
@@ -123,7 +134,7 @@ def compare(
         )
     in_window = pair.arms(connection)
     if in_window and not chosen:
-        comparisons = [_gather(arms) for arms in in_window]
+        comparisons = [_gather_as_now(store, arms, chosen) for arms in in_window]
         if all(found.metrics or found.unpaired for found in comparisons):
             return comparisons
     has_period = chosen.since or chosen.until
@@ -136,11 +147,15 @@ def compare(
 
 
 def _compare_again(store: Path, pair: Pair, chosen: Slice) -> list[Comparison]:
+    return [_gather_as_now(store, arms, chosen) for arms in _arms_within(store, pair, chosen)]
+
+
+def _arms_within(store: Path, pair: Pair, chosen: Slice) -> list[Arms]:
     """The marts hold neither a slice nor, among many arms, every pair. Their SQL is run again on these two alone."""
     views = narrowed(open_views(store), replace(chosen, where=(*chosen.where, pair.condition())), PartsAsExperiments)
     views.need(READS[pair.dimension])
     # Under a split, each part is an experiment with a name of its own.
-    return [_gather(arms) for arms in replace(pair, experiment=None).arms(views.connection)]
+    return replace(pair, experiment=None).arms(views.connection)
 
 
 def _compare_beyond_window(store: Path, pair: Pair, chosen: Slice) -> list[Comparison]:
@@ -160,6 +175,18 @@ def _check_names(connection: Connection, dimension: str, names: list[str]) -> No
         if name not in levels:
             hint = " To compare releases, add --by release." if name in known("release") else did_you_mean(name, levels)
             raise WarehouseError(f"No run has the {dimension} '{name}'.{hint}")
+
+
+def _gather_as_now(store: Path, arms: Arms, chosen: Slice) -> Comparison:
+    """An unpaired comparison whose days no longer tell of the present is made again, on the latest days."""
+    found = _gather(arms)
+    # The parts of a split cannot be told apart in a condition on runs.
+    if not found.unpaired or chosen.by or not (latest := latest_days(arms, found.unpaired[0]["basis"])):
+        return found
+    pair = Pair(arms.dimension, arms.baseline, arms.level, arms.workload, arms.experiment)
+    [recent_arms] = _arms_within(store, pair, replace(chosen, where=(*chosen.where, latest.condition)))
+    recent = _gather(recent_arms)
+    return replace(recent, cautions=[*recent.cautions, latest.caution], tasks=found.tasks, has_scores=found.has_scores)
 
 
 def _gather(arms: Arms) -> Comparison:
@@ -187,6 +214,7 @@ def _add_designs(found: Comparison, arms: Arms) -> None:
     found.failures = arms.rows(
         "failure_composition", f"failure_class, {counts}", "group by 1 order by sum(runs) desc, 1"
     )
+    found.tasks, found.has_scores = read_tasks(arms), arms.has_scores()
     found.cautions += [*caching_gap(found.summaries), *arms.unpaired_tasks(), *arms.thinned_runs()]
     found.cautions += unknown_runs(found.summaries)
 

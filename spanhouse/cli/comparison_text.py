@@ -8,18 +8,24 @@ from spanhouse.answers.compare import Comparison
 from spanhouse.answers.gate import Gate
 from spanhouse.answers.metrics import find_metric
 from spanhouse.cli.rows import write_markdown, write_table
+from spanhouse.cli.task_lists import task_tables
 from spanhouse.escaping import escape_markdown, printable
 from spanhouse.slices.choice import Slice
 from spanhouse.wording import UNKNOWN, measurement
 
 
 def write_comparisons(
-    comparisons: Sequence[Comparison], gate: Gate | None, chosen: Slice, form: str, out: TextIO
+    comparisons: Sequence[Comparison],
+    gate: Gate | None,
+    chosen: Slice,
+    store_option: Sequence[str],
+    form: str,
+    out: TextIO,
 ) -> None:
     for number, comparison in enumerate(comparisons):
         if number > 0:
             out.write("\n")
-        _write_comparison(comparison, chosen, form == "markdown", out)
+        _write_comparison(comparison, chosen, store_option, form == "markdown", out)
     if gate:
         _write_gate(gate, out)
 
@@ -35,7 +41,9 @@ def _write_gate(gate: Gate, out: TextIO) -> None:
         out.writelines(f"- {word(check.passed)}: {check.reason}\n" for check in gate.checks)
 
 
-def _write_comparison(found: Comparison, chosen: Slice, is_markdown: bool, out: TextIO) -> None:
+def _write_comparison(
+    found: Comparison, chosen: Slice, store_option: Sequence[str], is_markdown: bool, out: TextIO
+) -> None:
     escape, table = (escape_markdown, write_markdown) if is_markdown else (printable, write_table)
     arms = [found.baseline, found.design]
     paired_header = [*arms, "difference", "95% interval", "tasks", "verdict"]
@@ -75,6 +83,9 @@ def _write_comparison(found: Comparison, chosen: Slice, is_markdown: bool, out: 
             [row["failure_class"] or "(no class)", row["baseline_runs"], row["design_runs"]] for row in found.failures
         ]
         table(["class", *arms], failures, out)
+    for task_title, tasks in task_tables(found, store_option):
+        heading(task_title)
+        table(["task", *arms, "to read its runs"], tasks, out)
     if found.cautions:
         heading("Read with care")
         out.writelines(f"- {escape(caution)}\n" for caution in found.cautions)

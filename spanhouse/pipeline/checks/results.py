@@ -52,7 +52,7 @@ def write_junit(results: Sequence[TestResult], path: Path) -> None:
     suites = ElementTree.Element("testsuites", totals)
     suite = ElementTree.SubElement(suites, "testsuite", totals, name="spanhouse")
     for result in results:
-        names = {"name": printable(result.test), "classname": f"spanhouse.{result.kind}"}
+        names = {"name": printable(result.test), "classname": printable(f"spanhouse.{result.kind}")}
         case = ElementTree.SubElement(suite, "testcase", names, time=f"{result.seconds:.3f}")
         if result.status in tags:
             message = printable(
