@@ -65,7 +65,7 @@ select
     concat_ws(
         ' ',
         'This is not an experiment: the two may have been sent different work.',
-        if(is_same_days, null, 'They never ran side by side, so it compares adjacent periods, and all else that changed.'),
+        if(is_same_days, null, 'They did not run side by side, so it compares adjacent periods, and all else that changed.'),
         if(is_mix_different, format('The mix of classes differs, by {} of runs.', {{ say_percent('mix_gap') }}), null)
     ) as caveat
 from pairs
