@@ -1,4 +1,4 @@
-"""How often comparisons, gates, findings and alarms err, on made-up runs whose truth is known. Prints Markdown tables."""
+"""How often comparisons, gates, findings and alarms err, on made-up runs of known truth. Prints Markdown tables."""
 
 from collections.abc import Iterator
 from functools import cache

@@ -1,5 +1,5 @@
 -- Failed runs, or the runs of one finding, as cases for a harness. Near-duplicates come once, the commonest first.
--- Vars: finding (a kind), subject, size. The cases hold what your users wrote.
+-- Vars: finding (an id or a kind), subject, size. The cases hold what your users wrote.
 {%- set finding = var('finding', none) %}
 {%- set subject = var('subject', none) %}
 {%- set size = var('size', none) %}
@@ -13,14 +13,14 @@ with
 ),
 {%- else %} named_findings as (
     select *
-    from {{ ref('findings') }}
-    where kind = {{ finding | string | literal }} and {{ only_chosen() }}
+    from {{ ref('int_findings') }}
+    where (id = {{ finding | string | literal }} or (kind = {{ finding | string | literal }} and is_present)) and {{ only_chosen() }}
         {%- if subject is not none %} and subject = {{ subject | string | literal }}{% endif %}
 ),
 
 chosen as (
     select trace_id, arg_min(headline, rank) as headline
-    from (select unnest(example_trace_ids) as trace_id, headline, rank from named_findings)
+    from (select unnest(trace_ids) as trace_id, headline, rank from named_findings)
     group by trace_id
 ),
 {%- endif %}
@@ -118,7 +118,7 @@ window same_case as (partition by workload, experiment, case_key)
 qualify row_number() over (same_case order by request is null, started_at desc, trace_id) = 1
 {%- if finding is not none %}
 union all by name
-select error('No such finding names any run. Choose from: spanhouse query findings')::varchar as trace_id
+select error('No such finding names any run. Choose from: spanhouse findings')::varchar as trace_id
 where not exists (from chosen)
 {%- endif %}
 order by similar_runs desc, workload, experiment, task_id, trace_id

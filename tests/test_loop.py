@@ -1,4 +1,4 @@
-"""The loop that docs/comparisons.md describes: a finding, its cases, a pull request, and the gate."""
+"""The loop that docs/comparisons.md describes: a finding, its cases, a pull request, the gate, and the fix."""
 
 import json
 
@@ -55,13 +55,13 @@ def changed(found):
 @pytest.mark.slow
 def test_from_a_finding_to_a_gated_fix(folder, tmp_path):
     folder.run("build", folder.write("exports/before.jsonl", nights(range(10), can_refund=False)))
-    assert folder.one("select subject from findings where kind = 'failing_tool'") == "refund"
+    [finding] = [found for found in folder.json("findings") if found["kind"] == "failing_tool"]
+    assert finding["subject"] == "refund"
 
-    folder.run("query", "regression_cases", "--vars", "{finding: failing_tool, subject: refund}", "-o", "cases.jsonl")
+    folder.run("query", "regression_cases", "--vars", f"finding: {finding['id']}", "-o", "cases.jsonl")
     cases = [json.loads(line) for line in (folder.path / "cases.jsonl").read_text().splitlines()]
     wordings = ["".join(char for char in case["request"] if not char.isdigit()) for case in cases]
-    assert len(wordings) == len(set(wordings)) > 0
-    assert set(wordings) <= {request.format("") for request in HARMED}
+    assert sorted(wordings) == sorted(request.format("") for request in HARMED)
     assert all("`refund` fails" in case["what_went_wrong"] and case["last_error"] == "currency" for case in cases)
 
     new_tasks = {case["trace_id"]: case["request"] for case in cases}
@@ -71,3 +71,7 @@ def test_from_a_finding_to_a_gated_fix(folder, tmp_path):
     assert changed(careless.json(*gate, status=1)) == [{"Send the invoice again."}, set(new_tasks)]
     careful = pull_request(tmp_path / "careful", suite, can_refund=True)
     assert changed(careful.json(*gate)) == [set(), set(new_tasks)]
+
+    released = folder.json("build", folder.write("exports/after.jsonl", nights(range(10, 14), can_refund=True)))
+    assert released["findings"] == []
+    assert [change["status"] for change in released["changes"] if change["id"] == finding["id"]] == ["fixed"]

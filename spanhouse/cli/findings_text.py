@@ -48,5 +48,6 @@ def _marked(sentence: str) -> str:
 
 
 def _code(text: str) -> str:
-    # A chat reads <!channel> even in code.
-    return f"`{printable(text).replace('`', '’').replace('<', '‹')}`" if text else ""
+    # A chat reads a mention such as <!channel> even in code.
+    inert = printable(text).replace("`", "'").replace("<", "< ")
+    return f"`{inert}`" if text else ""
