@@ -19,29 +19,30 @@ with pairs as (
     window in_order as (partition by id order by day)
 ),
 
-limited as (
+judged as (
     select
         *,
-        median(coalesce(abs(shift), 0)) over (partition by id) as usual_shift,
-        -- A large shift is a step, and no noise, unless the same weekday had it a week before or after.
-        least(abs(shift), greatest(
-            3 * usual_shift,
-            2 * sqrt(chance_variance),
-            sign(shift) * max(shift) over (in_order range between interval 7 days preceding and interval 7 days preceding),
-            sign(shift) * max(shift) over (in_order range between interval 7 days following and interval 7 days following)
-        )) ** 2 - chance_variance as excess_variance,
-        -- Two days of few runs say little about it.
-        1 / (chance_variance + usual_shift ** 2 + 1e-9) ** 2 as precision
+        coalesce(shift / sqrt(chance_variance + 1e-9), 0) as z,
+        -- A shift that stands out is a step, and no noise, unless the same weekday had one like it a week before or after.
+        abs(z) > greatest(3, 4.5 * median(abs(z)) over (partition by id)) and abs(z) > 2.5 * greatest(
+            0,
+            sign(z) * max(z) over (in_order range between interval 7 days preceding and interval 7 days preceding),
+            sign(z) * max(z) over (in_order range between interval 7 days following and interval 7 days following)
+        ) as is_step,
+        -- Two days of few runs say little.
+        1 / (chance_variance + median(coalesce(shift, 0) ** 2) over (partition by id) + 1e-9) ** 2 as precision
     from pairs
     window in_order as (partition by id order by day)
 )
 
 select
     id,
-    round(greatest(0, fsum(precision * excess_variance order by day) / fsum(precision order by day)), 9) as day_variance,
+    round(greatest(
+        0, fsum(precision * (shift ** 2 - chance_variance) order by day) filter (not is_step) / fsum(precision order by day) filter (not is_step)
+    ), 9) as day_variance,
     max(day) - min(day) >= {{ var('watch_min_days') }} as can_change,
     -- The more rates a workload has, the likelier it is that chance moves one of them.
     {{ var('watch_evidence') }} + 2 * ln(count(*) over (partition by workload)) as evidence_needed
-from limited
+from judged
 group by id, workload
 having max(rate) > 0 and bool_or(rate >= threshold) is not false

@@ -15,7 +15,8 @@ with recursive stretches as (
     from (
         select
             *,
-            arg_max(day, (round(evidence, 6), day)) filter (is_step and evidence >= evidence_needed) over (partition by id, first_day) as cut
+            arg_max(day, (round(deviance, 9), day)) filter (deviance >= evidence_needed * (run_dispersion + day_dispersion))
+                over (partition by id, first_day) as cut
         from (
             select
                 *,
@@ -34,8 +35,7 @@ with recursive stretches as (
                 ) / (1 / old_trials + 1 / new_trials) as day_dispersion,
                 case when is_step then
                     2 * (old_hits * ln(greatest(old_rate / rate, 1e-99)) + new_hits * ln(greatest(new_rate / rate, 1e-99)))
-                        / (run_dispersion + day_dispersion)
-                end as evidence
+                end as deviance
             from (
                 select *, {{ summed_counts('earlier', 'old_') }}, {{ summed_counts('later', 'new_') }}
                 from stretches

@@ -7,7 +7,7 @@ vars:
     description: The earlier days that a rate needs before it can be said to have changed. Fewer than 7 would take a weekend for a change.
   - name: watch_evidence
     type: number
-    default: 9
+    default: 8
     description: >
       The squared z-score that a step must reach, before twice the logarithm of the number of rates that its workload has is added.
       Raise it for fewer false alarms, which are then found later.
