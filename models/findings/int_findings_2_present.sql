@@ -11,36 +11,6 @@ with payers as (
         min(first_day) as first_day, max(last_day) as last_day
     from {{ ref('int_design_spend') }}
     group by grouping sets ((workload, experiment, design), (workload, experiment))
-),
-
-joined as (
-    select
-        found,
-        periods,
-        payers,
-        live.design is not null as is_live,
-        coalesce(has_changed, false) as is_restated,
-        -- The low end of the rate's interval, the rate and the high end, each as this kind's figure.
-        list_transform(
-            [
-                if({{ is_share() }}, {{ wilson('least(1, periods.rate)', 'effective_runs', -1) }}, null),
-                periods.rate,
-                if({{ is_share() }}, {{ wilson('least(1, periods.rate)', 'effective_runs', 1) }}, null)
-            ],
-            lambda rate: case
-                {%- for kind, figure in own_figures.items() %}
-                when finding_model = {{ kind | literal }} then {{ figure }}
-                {%- endfor %}
-                when true then rate
-            end
-        ) as figures
-    from {{ ref('int_findings_1_gathered') }} as found
-    left join {{ ref('int_periods') }} as periods on found.id = periods.id
-    left join payers
-        on found.workload = payers.workload and found.experiment = payers.experiment
-        and coalesce(paid_by, found.design) is not distinct from payers.design
-    left join payers as live
-        on found.workload = live.workload and live.experiment = 'production' and coalesce(paid_by, found.design) = live.design
 )
 
 select
@@ -55,7 +25,22 @@ select
     ] %}
     periods.{{ column }},
     {%- endfor %}
-    is_live,
+    live.design is not null as is_live,
+    coalesce(has_changed, false) as is_restated,
+    -- The low end of the rate's interval, the rate and the high end, each as this kind's figure.
+    list_transform(
+        [
+            if({{ is_share() }}, {{ wilson('least(1, periods.rate)', 'effective_runs', -1) }}, null),
+            periods.rate,
+            if({{ is_share() }}, {{ wilson('least(1, periods.rate)', 'effective_runs', 1) }}, null)
+        ],
+        lambda rate: case
+            {%- for kind, figure in own_figures.items() %}
+            when finding_model = {{ kind | literal }} then {{ figure }}
+            {%- endfor %}
+            when true then rate
+        end
+    ) as figures,
     found.first_seen is not null as is_self_dated,
     coalesce(periods.first_seen, found.first_seen, payers.first_day) as first_seen,
     coalesce(periods.last_seen, found.last_seen, payers.last_day) as last_seen,
@@ -89,4 +74,10 @@ select
         end,
         coalesce('(1 - ' || periods.usual_rate || ' / rate) * ', ''), found.id, periods.since, periods.until
     ), found.query) as query
-from joined
+from {{ ref('int_findings_1_gathered') }} as found
+left join {{ ref('int_periods') }} as periods on found.id = periods.id
+left join payers
+    on found.workload = payers.workload and found.experiment = payers.experiment
+    and coalesce(paid_by, found.design) is not distinct from payers.design
+left join payers as live
+    on found.workload = live.workload and live.experiment = 'production' and coalesce(paid_by, found.design) = live.design
