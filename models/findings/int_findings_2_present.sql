@@ -21,7 +21,7 @@ select
     found.{{ column }},
     {%- endfor %}
     {%- for column in [
-        'measure', 'rate', 'earlier_rate', 'levels', 'has_risen', 'began_with_step', 'fixed_on', 'saved_usd'
+        'measure', 'rate', 'earlier_rate', 'levels', 'has_risen', 'began_with_step', 'first_counted_day', 'fixed_on', 'saved_usd'
     ] %}
     periods.{{ column }},
     {%- endfor %}

@@ -26,7 +26,7 @@ dated as (
         case
             when is_self_dated then first_seen > presents.first_day
             when rate is not null then began_with_step or (
-                first_seen - presents.first_day >= {{ var('watch_min_days') }}
+                first_counted_day - presents.first_day >= {{ var('watch_min_days') }}
                 and first_seen = min(first_seen) over (partition by found.workload, found.experiment, found.kind, found.subject)
             )
         end as has_earlier_days
@@ -48,7 +48,8 @@ select
     * replace (least(last_seen, present_day) as last_seen),
     case
         when fixed_on is not null then 'fixed'
-        when present_day >= least(ends_on, last_counted_day + {{ var('ended_days') }}) then 'ended'
+        -- With few runs, or a fault that struck only once, a fix may never be proven.
+        when present_day >= least(ends_on, last_counted_day + {{ var('ended_days') }}, last_seen + {{ 2 * var('ended_days') }}) then 'ended'
         when dismissed_on is not null and rate >= {{ 1 + var('worse_rise') }} * dismissed_rate then 'worse'
         when dismissed_on is not null then 'dismissed'
         when has_earlier_days and present_day - first_seen < {{ var('news_days') }} then 'new'

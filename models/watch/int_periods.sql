@@ -21,6 +21,7 @@ periods as (
         count(*) > 1 as has_changed,
         min(first_hit_day) filter (first_day >= began_on) as first_seen,
         max(last_hit_day) filter (is_in_period) as last_seen,
+        min(first_day) as first_counted_day,
         max(last_day) as last_counted_day,
         min(first_day) filter (first_day > until) as fixed_on,
         any_value(began_on) > min(first_day) as began_with_step,
@@ -55,7 +56,7 @@ payers as (
 
 select
     id, kind, workload, design, subject, measure,
-    has_changed, first_seen, last_seen, last_counted_day, since, until, changed_on, fixed_on, began_with_step, has_risen,
+    has_changed, first_seen, last_seen, first_counted_day, last_counted_day, since, until, changed_on, fixed_on, began_with_step, has_risen,
     period_runs::bigint as runs,
     round(period_trials ** 2 / period_trials_squared, 3) as effective_runs,
     period_hits as hits,
