@@ -42,22 +42,38 @@ found as (
     )
 ),
 
+-- DuckDB plans a column's whole expression again wherever the same SELECT names it, so each step has its own.
+screened as (
+    select
+        *,
+        {{ is_declined_result('result') }} or {{ is_declined_result('stated_error') }} as is_declined
+    from found
+    where role in ('tool', 'handoff')
+),
+
 judged as (
+    select *, not is_declined and (is_error or {{ is_error_result('result') }}) as has_failed from screened
+),
+
+answered as (
+    select
+        *,
+        case when has_failed then coalesce(stated_error, result) end as error,
+        coalesce(result, if(is_declined, stated_error, error)) as answer
+    from judged
+),
+
+numbered as (
     select
         *,
         row_number() over (
             partition by trace_id order by start_ns, span_id, tool_call_id, tool, arguments, result
         )::integer as tool_number,
-        {{ is_declined_result('result') }} or {{ is_declined_result('stated_error') }} as is_declined,
-        not is_declined and (is_error or {{ is_error_result('result') }}) as has_failed,
-        case when has_failed then coalesce(stated_error, result) end as error,
-        coalesce(result, if(is_declined, stated_error, error)) as answer,
         -- With either side not captured, nothing shows whether two calls were the same. Some write {} for both.
         case when not {{ is_withheld('arguments') }} and not {{ is_withheld('answer') }} and (arguments, answer) != ('{}', '{}')
             then hash(tool, arguments, answer)
         end as exchange
-    from found
-    where role in ('tool', 'handoff')
+    from answered
 )
 
 select
@@ -83,5 +99,5 @@ select
         when tool_number = min(tool_number) over (partition by trace_id, exchange) then false
         when not {{ holds_mask('arguments') }} and not {{ holds_mask('answer') }} then true
     end as is_repeat
-from judged
+from numbered
 window same_question as (partition by trace_id, tool, hash(arguments))

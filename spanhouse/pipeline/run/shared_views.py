@@ -13,6 +13,8 @@ from spanhouse.store.views import Views
 # Each reader of a view plans it again. So a build works out the rows of one that has many readers, if they are few.
 READERS_WORTH_HOLDING = 8
 MAX_HELD_ROWS = 100_000
+# Likewise, each reader of a stored table opens its files again, which for a small one costs more than its rows do.
+MAX_HELD_BYTES = 50_000
 
 
 class SharedViews(Views):
@@ -28,6 +30,13 @@ class SharedViews(Views):
     def need(self, names: Iterable[str]) -> None:
         with self.lock:
             super().need(names)
+
+    def create(self, name: str, table: Table) -> None:
+        if table.files and sum(file.bytes for file in table.files) <= MAX_HELD_BYTES:
+            run(self.connection, f"create table {quote_name(name)} as from {self.store.scan(table.files)}")
+            self.created.add(name)
+        else:
+            super().create(name, table)
 
     def hold(self, name: str) -> None:
         """Put a view's rows in its place, in this database only."""
