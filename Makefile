@@ -6,8 +6,9 @@ BIN := .venv/bin
 demo: .venv/.installed
 	$(BIN)/spanhouse demo
 
+# A file stays on one worker, so that the builds its tests share are made once.
 test: .venv/.installed-dev
-	$(BIN)/pytest -q -n auto --dist worksteal -m 'not slow'
+	$(BIN)/pytest -q -n auto --dist loadfile -m 'not slow'
 
 test-slow: .venv/.installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal -m slow

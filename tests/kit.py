@@ -146,6 +146,10 @@ class Folder:
     def quick_build(self, *arguments, status=0):
         return self.json("build", *arguments, "--select", "+total+", status=status)
 
+    def build_core(self, *arguments, also=""):
+        """Runs, calls, texts and what `also` selects. The marts and findings are half of a small build."""
+        return self.run("build", *arguments, "--select", f"+core {also}")
+
     def derived_tables(self):
         """Every model's rows, less what records the loads themselves."""
         skipped = (

@@ -99,7 +99,7 @@ def test_a_release_outside_the_window_is_compared_all_the_same(folder):
         for number in range(20):
             outcome = "failed" if number < failing else "completed"
             spans += run_of((release, number), at=now - days_ago * DAY, outcome=outcome, release=release)
-    folder.run("build", folder.write("spans.jsonl", spans), "--vars", "{window_days: 7}")
+    folder.build_core(folder.write("spans.jsonl", spans), "--vars", "{window_days: 7}", also="+overview +comparisons")
     assert folder.one("select runs from overview") == 20
     for options, is_noted in (((), True), (("--where", "spans = 2"), True), (("--since", "40d"), False)):
         [found] = folder.json("compare", "1.0", "1.1", "--by", "release", *options)["comparisons"]

@@ -271,7 +271,7 @@ def test_two_harbor_jobs_are_two_designs_and_no_time_is_invented(folder):
             steps = TASK, step(1000, model_name="test-model")
             folder.write(f"in/{job}/t{task}__a1/agent/trajectory.json", json.dumps(trajectory(*steps)))
     folder.write("in/chats.jsonl", as_lines([{"messages": OPENAI}]))
-    folder.run("build", "in")
+    folder.build_core("in")
     sql = """select workload, design, list(task_id order by task_id), avg(score), sum(cost_usd), max(wall_seconds),
         max(model_seconds), count(started_at) from runs group by all order by all"""
     assert folder.rows(sql) == [

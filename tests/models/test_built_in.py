@@ -104,6 +104,7 @@ def test_the_demo_has_rows_for_every_mart(public_tables, demo):
     assert [name for name in marts if not demo.one(f"select count(*) from {name}")] == ["unread_usage"]
 
 
+@pytest.mark.slow
 def test_the_demo_prints_the_five_analyses_and_touches_no_existing_store(tmp_path, monkeypatch):
     folder = Folder(tmp_path)
     folder.write("spanhouse-demo/mine.txt", "kept")

@@ -79,7 +79,7 @@ def built(tmp_path_factory):
     folder.write("exports/labels.csv", 'task_id,design,class\n1,"m,v2",careful\n')
     for number, log in enumerate(logs):
         folder.write(f"exports/{number}.json", json.dumps(log))
-    folder.run("build", "exports")
+    folder.build_core("exports", also="+design_comparisons")
     return folder
 
 

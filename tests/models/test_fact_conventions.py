@@ -68,7 +68,7 @@ for source, (_, attributes) in STAGES.items():
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("facts"), SETTINGS)
-    folder.run("build", folder.write("spans.jsonl", case.spans))
+    folder.build_core(folder.write("spans.jsonl", case.spans))
     return folder
 
 

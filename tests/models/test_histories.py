@@ -71,7 +71,7 @@ def built(tmp_path_factory):
     folder.run("ingest", "in")
     folder.write("in/s1.jsonl", as_lines(main.lines))
     folder.write("in/s2.jsonl", as_lines(fork.lines))
-    folder.run("build", "in")
+    folder.build_core("in", also="+input_composition +conversations +cache_misses +resent_blocks")
     return folder
 
 

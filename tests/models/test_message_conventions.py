@@ -93,7 +93,7 @@ def log_records():
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("messages"))
-    folder.run("build", folder.write("spans.jsonl", case.spans))
+    folder.build_core(folder.write("spans.jsonl", case.spans))
     # The log records come a night later, and must send their trace through the models again.
     folder.run("build", folder.write("logs.json", log_records()))
     return folder

@@ -98,7 +98,7 @@ case("an agent is said to plan", ("agent", "root", PLANS | {"span.type": "plan"}
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("plans"), SETTINGS)
-    folder.run("build", folder.write("spans.jsonl", case.spans))
+    folder.build_core(folder.write("spans.jsonl", case.spans))
     return folder
 
 

@@ -55,7 +55,7 @@ def test_the_interval_of_a_mean_is_scipys(tasks):
     assert (row["ci_low"], row["ci_high"]) == pytest.approx(tuple(expected), abs=1e-6)
 
 
-@pytest.mark.parametrize("tasks", [300, 6000])
+@pytest.mark.parametrize("tasks", [300, pytest.param(6000, marks=pytest.mark.slow)])
 def test_the_interval_of_a_percentile_is_close_to_scipys_and_always_the_same(tasks):
     scores, seconds = equal_designs(np.random.default_rng(2), 1, tasks, trials=1)
     rows = compared(scores, seconds)

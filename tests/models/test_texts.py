@@ -20,7 +20,7 @@ def test_texts_come_back_exactly_and_are_not_stored_twice(folder):
         span("escaped", "call", attributes=sending(TEXTS, ensure_ascii=True)),
         span("tool", "fetch", attributes=tool("fetch", **{"gen_ai.tool.call.result": TEXTS[1]})),
     ]
-    folder.run("build", folder.write("first.jsonl", spans))
+    folder.build_core(folder.write("first.jsonl", spans))
     sent = "select text from messages order by trace_id, position"
     assert folder.rows(sent) == [(text,) for text in TEXTS * 2]
     assert folder.one("select result from tool_calls") == TEXTS[1]

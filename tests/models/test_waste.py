@@ -144,7 +144,7 @@ def odd_loops(tmp_path_factory):
         *uncached_calls("quoted reply", [first], [second, "Reply 0"]),
         *(one for name, shape in RETRIEVALS.items() for one in retrieval(name, *shape)),
     ]
-    folder.run("build", folder.write("spans.jsonl", spans))
+    folder.build_core(folder.write("spans.jsonl", spans), also="+tool_usage +cache_misses")
     return folder
 
 

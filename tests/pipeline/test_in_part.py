@@ -58,6 +58,7 @@ def redone(monkeypatch):
     return names
 
 
+@pytest.mark.slow
 def test_what_a_night_changes_in_earlier_runs_is_made_again(folder, tmp_path, redone, monkeypatch):
     monkeypatch.setattr(files, "ROWS_PER_PIECE", 16)
     first = [

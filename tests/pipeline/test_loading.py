@@ -194,7 +194,8 @@ def test_an_unreadable_file_is_tried_again(folder, monkeypatch):
 class TestLabels:
     def test_a_label_waits_for_its_run_and_is_shown_meanwhile(self, folder):
         labels = folder.write("labels.csv", "Task ID;Design;Score\n7;default;0,25\n")
-        assert "no effect yet: 1 label" in folder.run("build", labels).stderr
+        assert "no effect yet: 1 label" in folder.build_core(labels, also="+health").stderr
         assert "no such run" in folder.run("coverage").stdout
-        assert folder.json("build", folder.write("a.jsonl", run_of("a", task_id=7)))["unmatched_labels"] == 0
+        export = folder.write("a.jsonl", run_of("a", task_id=7))
+        assert folder.json("build", export, "--select", "+runs +unmatched_labels")["unmatched_labels"] == 0
         assert folder.one("select score from runs") == 0.25

@@ -22,6 +22,7 @@ def port_of(process):
     return int(re.search(r"127\.0\.0\.1:(\d+)", process.stderr.readline())[1])
 
 
+@pytest.mark.slow
 def test_the_documented_ab_test_with_the_stock_exporters(folder):
     (folder.path / "spanhouse.toml").unlink()
     [agent], [commands] = code_blocks("docs/exporting.md", "python"), code_blocks("docs/exporting.md", "shell")
