@@ -156,7 +156,7 @@ class Rows:
         self.events.append((*owner, time_ns, text(name) or None, json_object(attributes), body_text))
 
     def add_evaluation(
-        self, trace_id: Any, span_id: Any, time_ns: int | None, name: Any, score: Any, label: Any
+        self, trace_id: Any, span_id: Any, time_ns: int | None, name: Any, score: Any, label: Any, session: Any = None
     ) -> None:
         """A product's score, assessment or annotation, in the form of OpenTelemetry's evaluation event."""
         attributes: Record = {"gen_ai.evaluation.name": text(name)}
@@ -164,6 +164,8 @@ class Rows:
             attributes["gen_ai.evaluation.score.value"] = as_number(score)
         if label is not None and label != "":
             attributes["gen_ai.evaluation.score.label"] = text(label)
+        if session:
+            attributes["gen_ai.conversation.id"] = text(session)
         self.add_event(trace_id, span_id, time_ns, "gen_ai.evaluation.result", attributes)
 
     def add_label(

@@ -17,6 +17,24 @@ OUTCOMES = {
     "paused": ("paused",),
 }
 
+# Patterns for the type, status and message of a model call's error. The first that matches wins, and each matches its
+# own name. A number counts only where it reads as a status, since a message may also give a count of tokens.
+_STATUS = r"(^|(code|status|http|error)\W{0,4})"
+ERROR_KINDS = {
+    "content_filter": r"content.?(filter|policy|management)|responsible.?ai|(safety|usage) (system|filter|polic)"
+    r"|prohibited.content|blocked.?prompt|(prompt|response|output) (was )?blocked",
+    "rate_limit": r"rate.?limit|too.?many.?requests|throttl|resource.?exhausted|quota|(usage|hit your) limit\b"
+    rf"|{_STATUS}429\b",
+    "context_overflow": r"context.?(overflow|length|window|limit|size)|(prompt|input) (is )?too (long|large)"
+    r"|request.too.large|too many (input )?tokens|maximum (prompt length|number of tokens)|input token count"
+    rf"|{_STATUS}413\b",
+    "auth": r"^auth\b|authenticat|unauthori[sz]ed|permission.?denied|access.?denied|forbidden|api.?key|credential"
+    rf"|expired.?token|token has expired|{_STATUS}40[13]\b",
+    "timeout": rf"timed?.?out|deadline.?exceeded|{_STATUS}(408|504)\b",
+    "server": r"^server\b|server.?(error|had an error)|internal.?(server|error)|overloaded|unavailable|bad.?gateway"
+    rf"|^api_error|{_STATUS}5\d\d\b",
+}
+
 # What databases, pandas and spreadsheets write for an empty cell, and what people type for one, in lower case.
 NULLS = {"", "NULL", "NaN", "NaT", "<NA>", "#N/A", "\\N"}
 TYPED_NULLS = {"null", "none", "nan", "na", "n/a", "-", "\u2013", "\u2014"}

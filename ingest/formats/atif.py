@@ -13,6 +13,7 @@ from ..shapes import as_object, as_objects, required
 from ..times import instant_ns
 from ..transcripts import Agent, Log, Turn, Usage, stable_id, transcript_format
 from ..transcripts.parts import parts_of, reasoning, tool_call, tool_result
+from ..transcripts.replies import finish_reason_in
 from ..transcripts.turns import content_id, subagent_turn
 from ..values import Record, first, text
 from . import harbor
@@ -61,7 +62,7 @@ class _Reader(Log):
             if step.source == "agent" and not step.is_copied:
                 reply = agent.say(f"{turn.span_id} {own_id} {number}", step.parts, step.time_ns)
                 reply.model, reply.usage = step.model or text(about.get("model_name")), step.usage
-                reply.is_call = step.is_call
+                reply.is_call, reply.finish_reason = step.is_call, step.finish_reason
             elif step.replaces_history:
                 agent.restart()
             else:
@@ -94,6 +95,7 @@ class _Step:
         # The provider's own words, for its cache writes and its tier, are in `extra`.
         stated = {key: value for key, value in metrics.items() if value is not None and key != "extra"}
         self.usage = Usage.of(as_object(metrics.get("extra") or {}) | stated) if self.is_call else None
+        self.finish_reason = finish_reason_in(step.get("extra"), metrics.get("extra"))
         management = as_object(step.get("extra") or {}).get("context_management")
         self.replaces_history = isinstance(management, dict) and management.get("boundary") == "replace"
 

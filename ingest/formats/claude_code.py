@@ -7,6 +7,7 @@ from ..transcripts import Agent, Log, Turn, Usage, transcript_format
 from ..transcripts.agent import Memory
 from ..transcripts.log import session_facts
 from ..transcripts.parts import TOOL_CALL, TOOL_RESULT, parts_of, text_of
+from ..transcripts.replies import finish_reason_in
 from ..transcripts.turns import content_id, subagent_turn
 from ..values import Record, text
 
@@ -121,6 +122,7 @@ class _Reader(Log):
         self._seen_replies.add(reply_id)
         reply = agent.say(reply_id, parts, time_ns)
         reply.model, reply.response_id, reply.may_undercount = text(message.get("model")), text(message.get("id")), True
+        reply.finish_reason = finish_reason_in(message) or reply.finish_reason
         # Each block of a reply is a line, with the usage as it stood then.
         if usage and (reply.usage is None or (usage.output or 0) >= (reply.usage.output or 0)):
             reply.usage = usage

@@ -9,7 +9,7 @@ from ..cells import decoded, nested_list, nested_object
 from ..containers.declarations import RecordFormat
 from ..rows import Rows, Span
 from ..shapes import as_key, as_object, as_text, required
-from ..times import instant_ns
+from ..times import SECOND, instant_ns
 from ..values import Record, first
 
 # Tells staging that the usage buckets exclude one another, whatever first emitted the span.
@@ -55,7 +55,8 @@ def _is_observation(keys: set[str]) -> bool:
 
 
 def _is_score(keys: set[str]) -> bool:
-    return keys >= {"trace_id", "name", "value"} and not keys.isdisjoint(("data_type", "observation_id"))
+    names_its_subject = not keys.isdisjoint(("trace_id", "session_id"))
+    return names_its_subject and keys >= {"name", "value"} and not keys.isdisjoint(("data_type", "observation_id"))
 
 
 def _is_trace(keys: set[str]) -> bool:
@@ -130,12 +131,15 @@ def _span(observation: Record, trace: Record, is_top: bool) -> Span:
         "metadata": metadata or None,
     }
     own = {f"langfuse.observation.{key}": value for key, value in own.items() if value is not None and value != ""}
+    first_token_ns, start_ns = (instant_ns(observation.get(key)) for key in ("completion_start_time", "start_time"))
+    if first_token_ns and start_ns:
+        own["gen_ai.response.time_to_first_chunk"] = (first_token_ns - start_ns) / SECOND
     return Span(
         trace_id=observation.get("trace_id"),
         span_id=observation.get("id"),
         parent_span_id=first(observation, "parent_observation_id"),
         name=observation.get("name"),
-        start_ns=instant_ns(observation.get("start_time")),
+        start_ns=start_ns,
         end_ns=instant_ns(observation.get("end_time")),
         status_code=values.STATUS_ERROR if str(observation.get("level")).upper().endswith("ERROR") else 0,
         status_message=observation.get("status_message"),
@@ -212,15 +216,17 @@ def _usage(observation: Record) -> Record:
 
 
 def _read_score(score: Record, rows: Rows) -> None:
-    # Scores of a session or a dataset run belong to no trace.
-    if not first(score, "trace_id", "observation_id"):
+    is_of_trace = bool(first(score, "trace_id", "observation_id"))
+    session_id = None if is_of_trace else first(score, "session_id")
+    # The score of a dataset run belongs to no trace and no conversation.
+    if not (is_of_trace or session_id):
         return
     # A category's number is only its place in a list.
     has_number = str(score.get("data_type")).upper().rpartition(".")[2] not in ("CATEGORICAL", "TEXT", "CORRECTION")
     judged = score.get("trace_id"), score.get("observation_id")
     value = score.get("value") if has_number else None
     time_ns = instant_ns(score.get("timestamp"))
-    rows.add_evaluation(*judged, time_ns, required(score, "name"), value, score.get("string_value"))
+    rows.add_evaluation(*judged, time_ns, required(score, "name"), value, score.get("string_value"), session_id)
 
 
 def _read_score_columns(columns: Record, trace_id: Any, span_id: Any, rows: Rows) -> None:
@@ -242,7 +248,7 @@ def _read_trace_row(trace: Record, rows: Rows) -> None:
 
 FORMAT = RecordFormat(
     name="Langfuse",
-    version=3,
+    version=4,
     description="Langfuse downloads and tables",
     telltales=("(trace|session)_?id", "observations"),
     matches=matches,

@@ -7,6 +7,7 @@ from ..shapes import as_object, as_objects, required
 from ..times import instant_ns
 from ..transcripts import Agent, Log, Turn, Usage, stable_id, transcript_format
 from ..transcripts.parts import TOOL_RESULT, parts_of, role_and_parts
+from ..transcripts.replies import finish_reason_in
 from ..transcripts.turns import content_id
 from ..values import Record, first, text
 
@@ -35,6 +36,7 @@ class _Reader(Log):
         replies = [message for message in messages if message.role == "assistant"]
         if len(replies) == 1:
             replies[0].usage = replies[0].usage or Usage.of(record.get("usage"))
+            replies[0].finish_reason = replies[0].finish_reason or finish_reason_in(record)
         agent = Agent(self.rows, is_input_whole=True, tools=first(record, "tools", "functions"))
         agent.hear("system", parts_of(first(record, "system", "instructions")), None)
         reply_number = 0
@@ -47,6 +49,7 @@ class _Reader(Log):
                     reply_number = number
                 reply = agent.say(f"{own_id} {reply_number}", message.parts, message.time_ns)
                 reply.model, reply.usage = message.model or text(record.get("model")), message.usage or reply.usage
+                reply.finish_reason = message.finish_reason or reply.finish_reason
             elif message.role:
                 agent.hear(message.role, message.parts, message.time_ns)
         agent.finish()
@@ -57,6 +60,7 @@ class _Message:
         self.role, self.parts = role_and_parts(message)
         self.time_ns = instant_ns(message.get("timestamp"))
         self.model, self.usage = text(message.get("model")), Usage.of(message.get("usage"))
+        self.finish_reason = finish_reason_in(message, message.get("response_metadata"))
         self.is_prompt = self.role == "user" and all(part["type"] != TOOL_RESULT for part in self.parts)
         # In the Responses API, one reply is several items.
         self.is_item = "role" not in message or (message.get("type") == "message" and self.usage is None)

@@ -120,13 +120,14 @@ def _regrouped(attributes: Record) -> Record:
 
 def _read_annotation(record: Record, rows: Rows) -> None:
     ids = first(record, "trace_id", "context.trace_id"), first(record, "span_id", "context.span_id")
-    if ids == (None, None):
+    session_id = first(record, "session_id", "session.id") if ids == (None, None) else None
+    if ids == (None, None) and not session_id:
         raise BadRecord("the annotation names no span: save the dataframe with its index, or call reset_index() first")
     result = nested_object(record.get("result"))
     score = first(result | record, "result.score", "score")
     label = first(result | record, "result.label", "label")
     time_ns = instant_ns(first(record, "updated_at", "created_at"))
-    rows.add_evaluation(*ids, time_ns, first(record, "annotation_name", "name"), score, label)
+    rows.add_evaluation(*ids, time_ns, first(record, "annotation_name", "name"), score, label, session_id)
 
 
 def _read_inline_annotations(span: Span, rows: Rows) -> None:
@@ -142,7 +143,7 @@ def _read_inline_annotations(span: Span, rows: Rows) -> None:
 
 FORMAT = RecordFormat(
     name="Phoenix",
-    version=2,
+    version=3,
     description="Phoenix spans and annotations",
     telltales=(r"(context\.)?(trace|span)_id", "annotator"),
     matches=matches,

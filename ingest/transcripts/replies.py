@@ -65,6 +65,12 @@ class Usage:
         }
 
 
+def finish_reason_in(*records: Any) -> str | None:
+    """From the first of these objects that states one, in the words of OpenAI or Anthropic."""
+    stated = (first(record, "finish_reason", "stop_reason") for record in records if isinstance(record, dict))
+    return text(next(filter(None, stated), None)) or None
+
+
 def _count(usage: Record, *keys: str) -> int | None:
     if (value := first(usage, *keys)) is None:
         return None
@@ -84,6 +90,7 @@ class Reply:
     provider: str | None = None
     response_id: str | None = None
     usage: Usage | None = None
+    finish_reason: str | None = None
     # The log may have been written before the output was counted.
     may_undercount: bool = False
     # False where the harness ran tools in the model's name, without asking it.
@@ -96,6 +103,7 @@ class Reply:
             "gen_ai.provider.name": self.provider or None,
             "gen_ai.response.model": self.model or None,
             "gen_ai.response.id": self.response_id or None,
+            "gen_ai.response.finish_reasons": [self.finish_reason] if self.finish_reason else None,
             "gen_ai.output.messages": json_text([{"role": "assistant", "parts": self.parts}]),
             **(self.usage.attributes if self.usage else {}),
             **self._estimate(),

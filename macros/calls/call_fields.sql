@@ -4,6 +4,7 @@
     model request_model provider server_address service_tier response_id retry_reason
     output_tokens reasoning_tokens cache_read_tokens cache_write_tokens cache_write_1h_tokens media_tokens
     reported_cost_usd is_cached_reply has_streamed is_embedding routed_host settings_digest
+    finish_reason error_kind first_token_ms
     {{ 'input_span_key input_digest reply_span_key' if with_text }}
 {%- endmacro %}
 

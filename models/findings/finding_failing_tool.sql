@@ -75,11 +75,16 @@ examples as (
 select
     found.* exclude (does_harm) replace (if(does_harm, nullif(risk_runs, 0), null) as risk_runs),
     example_trace_ids,
-    format(
-        'Read the errors of {} in tool_calls. {}If the arguments are at fault, say more in its description; if not, mend it.',
+    coalesce(format(
+        'Its first call fails in {:,} of {:,} runs that called {} before it, and in {:,} of {:,} that did not. {} ',
+        errors_after, runs_after, {{ say_name('earlier_tool') }}, errors_without, runs_without,
+        if(fails_after, 'See what that step passes on to it.', 'See whether that step must come first.')
+    ), '') || format(
+        'Read the errors of {} in error_families. {}If the arguments are at fault, say more in its description; if not, mend it.',
         {{ say_name('subject') }},
         if(does_harm, '', 'Leave those that are answers, such as a test that fails. ')
     ) as advice,
     'tool_waste' as chart
 from found
 left join examples using (workload, experiment, design, subject)
+left join (select * rename (tool as subject) from {{ ref('int_tool_precursors') }}) using (workload, experiment, design, subject)

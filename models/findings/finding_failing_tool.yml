@@ -9,6 +9,16 @@ vars:
     default: 0.03
     max: 1
     description: The share of spend that a tool's errors must cost to make a finding, if they harm no run measurably.
+  - name: finding_precursor_gap
+    type: number
+    default: 0.25
+    max: 1
+    description: How far an earlier tool must move a failing tool's rate of errors to be named.
+  - name: finding_precursor_false_rate
+    type: number
+    default: 0.01
+    max: 1
+    description: The chance of naming an earlier tool where none matters.
 
 models:
   - name: finding_failing_tool

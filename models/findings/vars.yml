@@ -30,3 +30,7 @@ vars:
     default: 0.01
     max: 1
     description: The share of its design's spend below which a finding that harms no run is dropped.
+  - name: finding_slow_seconds
+    type: number
+    default: 1
+    description: The fewest seconds that a slow step, or a slow segment, must add to a run.

@@ -20,8 +20,8 @@ from spanhouse.db.connections import Connection
 from spanhouse.settings import TOKEN_KINDS
 
 ROW_TYPE = (
-    "struct(priced_as varchar, valid_from date, valid_until date, from_second integer, until_second integer, "
-    "above_input_tokens bigint, up_to_input_tokens bigint, "
+    "struct(priced_as varchar, context_tokens bigint, valid_from date, valid_until date, "
+    "from_second integer, until_second integer, above_input_tokens bigint, up_to_input_tokens bigint, "
     f"{', '.join(f'{kind}_usd decimal(18, 9)' for kind in TOKEN_KINDS)}, request_usd decimal(18, 9))[]"
 )
 FIRST_DAY, LAST_DAY, DAY_SECONDS, MOST_TOKENS = date(1900, 1, 1), date(9999, 1, 1), 86400, 2**63 - 1
@@ -56,7 +56,8 @@ def catalog_prices(model: str, provider: str, service_tier: str) -> list[dict[st
             continue
         if _is_another_model(name, found):
             continue
-        return [{"priced_as": f"{host.id}/{found.id}"} | row for row in _rows(found, service_tier)]
+        about = {"priced_as": f"{host.id}/{found.id}", "context_tokens": found.context_window}
+        return [about | row for row in _rows(found, service_tier)]
     return []
 
 

@@ -120,6 +120,7 @@ class Tree:
             "gen_ai.request.model": model,
             "gen_ai.response.model": output.get("model"),
             "gen_ai.output.messages": None if event.get("error") else self._messages.reply(output),
+            "gen_ai.response.finish_reasons": None if event.get("error") else _stop_reasons(output),
             "inspect.cache_hit": event.get("cache") == "read" or None,
         } | _usage(as_object(output.get("usage") or {}), api)
         error = event.get("error") or output.get("error")
@@ -133,6 +134,11 @@ def _time(event: Record) -> int:
     if (time_ns := instant_ns(event.get("timestamp"))) is None:
         raise BadRecord("an event has no time")
     return time_ns
+
+
+def _stop_reasons(output: Record) -> list[str] | None:
+    choices = as_objects(output.get("choices"))
+    return [text(choice["stop_reason"]) for choice in choices if choice.get("stop_reason")] or None
 
 
 def _parts_of_name(name: str) -> tuple[str | None, str | None, str]:

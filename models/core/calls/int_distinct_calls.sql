@@ -21,6 +21,7 @@ select
     start_ns,
     end_ns,
     is_error,
+    has_duration,
     emitter,
     is_judge,
     stage,

@@ -12,6 +12,7 @@ listed as (
     select
         calls.*,
         prices.source,
+        prices.context_tokens,
         coalesce(prices.cache_read_usd, prices.input_usd) / 1e6 as usd_per_cached_token,
         {
             plain: prices.input_usd / 1e6,

@@ -61,5 +61,11 @@ select
     is_repeat,
     composition,
     unlogged_tokens,
-    is_output_estimated
+    is_output_estimated,
+    case when has_duration and end_ns - start_ns <= 1e17 then (end_ns - start_ns)::decimal(18, 0) * 0.000001 end as duration_ms,
+    first_token_ms,
+    -- A prompt that is longer than the listed window shows that the call had a larger one.
+    case when requests = 1 and not has_unseen_requests and input_tokens <= context_tokens then input_tokens / context_tokens end as context_share,
+    finish_reason,
+    case when is_error then error_kind end as error_kind
 from calls

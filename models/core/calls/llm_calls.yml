@@ -84,6 +84,16 @@ models:
         description: The part of its input that a transcript leaves out, such as the system prompt and the tools. It is an estimate.
       - name: is_output_estimated
         description: Whether a log's count of the output was a placeholder, so that `output_tokens` is estimated from the reply's text.
+      - name: duration_ms
+        description: How long it took. NULL if a log does not say.
+      - name: first_token_ms
+        description: How long it took to begin its reply, where the emitter says so.
+      - name: context_share
+        description: Its input, as a share of the model's context window in the price catalogue.
+      - name: finish_reason
+        description: "Why the model stopped: `stop`, `tool_call`, `length`, `content_filter` or `other`."
+      - name: error_kind
+        description: "Why it failed: `rate_limit`, `context_overflow`, `timeout`, `server`, `content_filter`, `auth` or `other`. NULL if the span does not say."
 
 unit_tests:
   - name: each_kind_of_token_has_its_price

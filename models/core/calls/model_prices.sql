@@ -17,7 +17,7 @@ overridden as (
 ),
 
 listed as (
-    select * exclude (by_response, catalog), 'project' as source from overridden
+    select * exclude (by_response, catalog), 'project' as source, catalog[1].context_tokens as context_tokens from overridden
     union all by name
     select * exclude (by_response, catalog), 'catalog' as source, unnest(catalog, recursive := true)
     from models
@@ -41,6 +41,7 @@ select
     {%- endfor %}
     request_usd,
     server_address,
-    source
+    source,
+    context_tokens
 from listed
 order by all

@@ -42,6 +42,8 @@ models:
         description: The host or URL that was called.
       - name: source
         description: "`project` or `catalog`."
+      - name: context_tokens
+        description: The model's context window, from the catalogue.
       - name: request_usd
         description: USD for each request, beside its tokens.
       - name: output_reasoning_usd

@@ -74,6 +74,9 @@ select
     stated_bits as sampling_bits,
     -- Rounded to single precision, so that sums of weights are exact, in whatever order they are added.
     (1 / greatest(coalesce(sampling_probability, 1), 1e-9))::float::double as sampling_weight,
-    holds_several_runs
+    holds_several_runs,
+    case when not succeeded then coalesce(failure_class, fault) end as failure_cause,
+    case when not succeeded then if(failure_class is null, fault_kind, 'class') end as failure_cause_kind,
+    first_model
 from classed
 order by started_at, trace_id

@@ -93,6 +93,12 @@ models:
         description: The facts that were stated but could not be read.
       - name: score_name
         description: The evaluation that gave its score, if one did.
+      - name: failure_cause
+        description: "Why it did not succeed: its class, or else the limit, model's error, tool or type of error that it ended on. NULL if the trace shows none."
+      - name: failure_cause_kind
+        description: "Which of those it is: `class`, `limit`, `model`, `tool` or `error`."
+      - name: first_model
+        description: The model that its first call asked for.
       - name: failure_type
         description: The class of the error that ended a run which did not succeed.
       - name: escalations

@@ -35,6 +35,14 @@ tools as (
     group by trace_id
 ),
 
+first_calls as (
+    -- The model that was asked for, since a call that fails has no other.
+    select trace_id, arg_min(coalesce(request_model, model), call_number) as first_model
+    from {{ ref('int_trace_calls') }}
+    where is_embedding is not true
+    group by trace_id
+),
+
 stages as (
     select trace_id, count(distinct stage) as stages
     from (
@@ -53,6 +61,9 @@ select
     endings.inferred_outcome,
     endings.error_stage,
     endings.error_type,
+    faults.fault_kind,
+    faults.fault,
+    first_calls.first_model,
     spans.handoffs + coalesce(tools.handoffs, 0) as handoffs,
     spans.escalations,
     spans.spans_with_dropped_attributes,
@@ -81,6 +92,8 @@ left join {{ ref('stg_sampling') }} as sampling using (trace_id)
 left join {{ ref('int_trace_times') }} as times using (trace_id)
 left join {{ ref('int_fan_outs') }} as fan_outs using (trace_id)
 left join {{ ref('int_root_attributes') }} as roots using (trace_id)
+left join {{ ref('int_last_faults') }} as faults using (trace_id)
+left join first_calls using (trace_id)
 left join plans using (trace_id)
 left join tools using (trace_id)
 left join stages using (trace_id)

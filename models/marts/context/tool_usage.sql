@@ -50,7 +50,10 @@ repeats as (
         tool,
         sum(is_repeat::integer) as repeats,
         {{ weighted_count(each='is_repeat::integer') }} as estimated_repeats,
-        count(*) filter (is_declined) as declined_calls
+        count(*) filter (is_declined) as declined_calls,
+        {%- for percent in [50, 95] %}
+        {{ weighted_percentile('if(is_declined, null, duration_ns / 1e6)', percent / 100) }} as duration_ms_p{{ percent }},
+        {%- endfor %}
     from {{ ref('int_tool_rows') }}
     inner join runs using (trace_id)
     where not is_handoff
@@ -102,7 +105,9 @@ select
     if(repeats is null, null, coalesce(wasted_repeats, 0)) as wasted_repeats,
     if(repeats is null, null, coalesce(estimated_wasted_repeats, 0)) as estimated_wasted_repeats,
     repeat_saving_usd,
-    estimated_error_cost_usd
+    estimated_error_cost_usd,
+    duration_ms_p50,
+    duration_ms_p95
 from usage
 left join repeats using (workload, experiment, design, tool)
 left join waste using (workload, experiment, design, tool)

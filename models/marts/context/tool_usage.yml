@@ -60,6 +60,10 @@ models:
         description: The effective sample behind `failure_rate_with_error`.
       - name: effective_runs_without_error
         description: The effective sample behind `failure_rate_without_error`.
+      - name: duration_ms_p50
+        description: The median time of its calls, without those that were declined.
+      - name: duration_ms_p95
+        description: The 95th percentile of the same.
       - name: declined_calls
         description: Calls that a person refused, or that were cancelled. They are not among `errors`.
       - name: wasted_repeats

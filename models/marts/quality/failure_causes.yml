@@ -1,11 +1,15 @@
 models:
   - name: failure_causes
     description: >
-      One row per design and cause of failure: the run's class, else the type of its error, else only how it ended.
+      One row per design, cause of failure and type of error. Runs whose traces show no cause are grouped by how they ended.
     data_tests:
       - unique_combination_of_columns:
-          arguments: {combination_of_columns: [workload, experiment, design, failure_class, failure_type, outcome]}
+          arguments: {combination_of_columns: [workload, experiment, design, failure_class, failure_type, outcome, cause, cause_kind]}
     columns:
+      - name: cause
+        description: Their `failure_cause` in `runs`. NULL if the traces show none.
+      - name: cause_kind
+        description: "`class`, `limit`, `model`, `tool` or `error`."
       - name: failure_class
         description: The class that the runs were given.
       - name: failure_type

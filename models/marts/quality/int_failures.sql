@@ -25,6 +25,8 @@ select
     runs.design,
     runs.failure_class,
     runs.failure_type,
+    runs.failure_cause,
+    runs.failure_cause_kind,
     runs.failure_stage,
     runs.outcome,
     runs.has_root,

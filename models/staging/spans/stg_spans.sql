@@ -1,7 +1,7 @@
 -- One row per span, with its fields and what kind of span it is. Prompt text is still here.
 {{ config(materialized='ephemeral') }}
 {%- set interpreted = ['kind', 'operation', 'tool_name', 'span_type', 'span_input', 'span_output', 'error_message'] %}
-{%- set from_evidence = ['input_messages', 'system_instructions', 'tool_definitions', 'output_messages', 'request_model', 'provider'] %}
+{%- set from_evidence = ['input_messages', 'system_instructions', 'tool_definitions', 'output_messages', 'request_model', 'provider', 'finish_reason'] %}
 
 with classed as (
     select
@@ -64,6 +64,20 @@ select
     (status_code = 2 or rare['level'] is not distinct from 'ERROR') and control_flow is null as is_error,
     coalesce(error_message, status_message) as error_message,
     control_flow,
+    case when is_error then
+        {{ error_kind("concat_ws(' ', error_type, 'status ' || nullif(rare['http_status'], '200'), " ~ error_summary('coalesce(classed.error_message, status_message)') ~ ')') }}
+    end as error_kind,
+    case
+        when rare['reached_limit'] is not null then rare['reached_limit'] || '_limit'
+        when {{ names_a_limit("rare['end_reason']") }} then rare['end_reason']
+        when stated_role = 'agent' and {{ names_a_limit('finish_reason') }} then regexp_extract(finish_reason, '\w+')
+        when not is_error then null
+        when {{ names_a_limit('error_type') }} then error_type
+        when {{ names_a_limit('left(coalesce(classed.error_message, status_message), 200)') }} then 'step_limit'
+    end as reached_limit,
+    coalesce(lower(span_type) = 'human' or {{ names_a_wait_for_person('coalesce(tool, name)') }}, false) as waits_for_person,
+    -- A log has only the moments at which a tool was asked for and answered.
+    scope_name is not distinct from 'spanhouse.transcript' as may_include_approval,
     tool,
     if(declared_role is null or declared_role = 'plan', lower(span_type), declared_role) as span_type,
     case

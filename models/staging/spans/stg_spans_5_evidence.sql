@@ -56,6 +56,7 @@ select
             when entry.key in ('input_messages', 'system_instructions', 'tool_definitions') then is_read_whole or not has_input
             when entry.key = 'excludes_cache' then not has_counts
             when entry.key = 'response_model' then not (has_counts and names_model)
+            when entry.key = 'finish_reason' then true
             else is_same_usage
         end
     ]) as found

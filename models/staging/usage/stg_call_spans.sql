@@ -82,6 +82,9 @@ select
     reported_cost_usd,
     is_cached_reply,
     has_streamed,
+    finish_reason,
+    error_kind,
+    first_token_ms,
     missing_input,
     -- No rule above makes the parts add up to the emitter's own total.
     has_unreadable_usage or coalesce(
@@ -90,3 +93,4 @@ select
         false
     ) as contradicts_its_total
 from parts
+left join {{ ref('stg_call_endings') }} using (trace_id, span_key)

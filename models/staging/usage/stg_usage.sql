@@ -103,7 +103,7 @@ select
         when lower(cache_hit) not in ('false', 'none', '') or contains(response_id, '_cache_hit')
             or try_cast(replayed_cost as double) = 0 then true
     end as is_cached_reply,
-    case when rare['first_chunk'] is not null then true end as has_streamed,
+    case when coalesce(rare['first_chunk'], rare['first_chunk_ms']) is not null then true end as has_streamed,
     case
         when kept_history not in ('', '0', 'None') then 'kept by the provider'
         -- What the SDK's limits dropped may have been messages. Monocle records only some of them.

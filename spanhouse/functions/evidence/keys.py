@@ -55,7 +55,7 @@ def field_by_words(key: str | None) -> str | None:
     if not key:
         return None
     said = words(key)
-    return count_field(key) or _tool_field(said) or _span_field(said)
+    return count_field(key) or _tool_field(said) or _span_field(said) or ending_field(said)
 
 
 def is_about_usage(key: str) -> bool:
@@ -127,4 +127,16 @@ def _span_field(said: tuple[str, ...]) -> str | None:
             return "mentioned_input"
         case (*_, "output" | "result"):
             return "mentioned_output"
+    return None
+
+
+def ending_field(said: tuple[str, ...]) -> str | None:
+    """How a call or a run ended, or when a stream began."""
+    match said:
+        case (*_, "finish" | "stop" | "done", "reason" | "reasons"):
+            return "finish_reason"
+        case (*_, "termination" | "exit" | "halt" | "end", "reason"):
+            return "end_reason"
+    if re.search(r"(ttft|first (token|chunk)|completion start)( (time|latency|at|s|seconds|ms))*$", " ".join(said)):
+        return "first_chunk_ms" if "ms" in said else "first_chunk"
     return None

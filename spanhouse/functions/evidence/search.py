@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from spanhouse.functions.evidence.documents import parsed
-from spanhouse.functions.evidence.keys import words
+from spanhouse.functions.evidence.keys import ending_field, words
 from spanhouse.functions.evidence.messages import (
     CONTENT_KEYS,
     Object,
@@ -78,6 +78,8 @@ class _Search:
                 self.keep("response_model" if place.is_returned else "request_model", value)
             elif said in (("service", "tier"), ("provider",)) and not place.is_given:
                 self.keep("_".join(said), value)
+            elif not place.is_given and (ending_field(said) == "finish_reason" or value == "max_output_tokens"):
+                self.keep("finish_reason", value)
 
     def visit_list(self, items: list[Any], place: Place) -> None:
         roles = {role_of(item) for item in items} - {None}

@@ -1,0 +1,80 @@
+-- One row per design and cause that ends many of its failed runs.
+{{ config(materialized='ephemeral') }}
+
+with causes as (
+    select
+        workload,
+        experiment,
+        design,
+        cause as subject,
+        {{ finding_figures(
+            'failure_causes',
+            {'figure': 'sum(share)', 'risk_runs': 'sum(runs)'},
+            'sum(silent_runs) as silent_runs',
+            'design = $design and cause = $subject'
+        ) }},
+        arg_max(cause_kind, (runs, cause_kind)) as cause_kind,
+        sum(sum(runs)) over (partition by workload, experiment, design)::bigint as failures
+    from {{ ref('failure_causes') }}
+    group by workload, experiment, design, cause
+    qualify cause is not null and figure >= {{ var('finding_cause_share') }} and risk_runs >= {{ var('finding_min_count') }}
+),
+
+checked as (
+    select
+        workload,
+        experiment,
+        design,
+        subject,
+        {{ worst_runs(['(failure_cause = subject)::integer', 'epoch(started_at)']) }} as example_trace_ids,
+        count(*) filter (failure_cause = subject and outcome = 'completed') as completed_runs,
+        count(*) filter (fault = subject and succeeded) as unharmed_runs,
+        {{ weighted_rate('not succeeded', 'fault = subject') }} as rate_with_fault,
+        {{ effective_sample('fault = subject') }} as runs_with_fault,
+        {{ weighted_rate('not succeeded', 'fault is distinct from subject') }} as rate_without_fault
+    from {{ ref('windowed_runs') }}
+    inner join causes using (workload, experiment, design)
+    left join (select trace_id, fault from {{ ref('int_traces') }}) using (trace_id)
+    where succeeded is not null
+    group by workload, experiment, design, subject
+)
+
+select
+    causes.* exclude (cause_kind, failures),
+    example_trace_ids,
+    format(
+        '{:,} of {} {}',
+        risk_runs::bigint,
+        {{ say_count('failures', 'failed run') }},
+        case
+            when cause_kind = 'class' then 'are of the class '
+            when cause_kind = 'limit' then 'end at the limit '
+            when cause_kind = 'tool' then 'end on an error of the tool '
+            when cause_kind = 'error' then 'end in the error '
+            when subject = 'length' then 'end on a reply that was cut off, with '
+            else 'end on a model call''s '
+        end || {{ say_name('subject') }}
+    ) as headline,
+    concat(
+        if(cause_kind = 'class', 'Counted from the classes that the runs were given.', 'Counted. It is what each run ended on, and the trouble may have begun earlier.'),
+        ' ' || {{ say_count('nullif(unharmed_runs, 0)', 'run') }} || ' ended on it and succeeded.'
+    ) as uncertainty,
+    case
+        when cause_kind = 'class' then 'Read the examples for what they share. failure_composition says what a fix would be worth.'
+        when cause_kind = 'limit' then 'Read the last steps of the examples. If they make progress, raise the limit; if they go round, end the loop.'
+        when cause_kind = 'tool' then 'Read its errors in error_families, and mend the commonest or give the agent a way round it.'
+        when subject = 'rate_limit' then 'Retry with a growing wait, send fewer requests at once, or raise the quota.'
+        when subject = 'context_overflow' then 'Shorten the history and large tool results before the call, or use a model with a larger window.'
+        when subject = 'timeout' then 'Set the timeout against the times in call_health, and retry a call that passes it.'
+        when subject = 'server' then 'Retry with a growing wait, and fall back on another model or region.'
+        when subject = 'content_filter' then 'Read what the examples last sent. Reword or remove what trips the filter, and let the run go on after a refusal.'
+        when subject = 'auth' then 'Check the key, and that it may use this model.'
+        when subject = 'length' then 'Raise the limit on output tokens, or ask for a shorter reply.'
+        else 'Read its messages in error_families, and mend the commonest.'
+    end as advice,
+    'failures' as chart
+from causes
+inner join checked using (workload, experiment, design, subject)
+-- A run that completed and scored low may have ended on a fault by chance. Then such runs must fail more than the others.
+where cause_kind = 'class' or 2 * completed_runs < risk_runs
+    or {{ wilson('rate_with_fault', 'runs_with_fault', -1) }} > coalesce(rate_without_fault, 0.5)

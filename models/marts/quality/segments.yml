@@ -1,0 +1,59 @@
+vars:
+  - name: finding_segment_ratio
+    type: number
+    default: 2
+    min: 1
+    description: How many times as often the runs of a segment must fail, or how many times as long they must take.
+  - name: finding_segment_gap
+    type: number
+    default: 0.05
+    max: 1
+    description: How far a segment's failure rate must lie above the others'.
+  - name: segment_false_rate
+    type: number
+    default: 0.05
+    max: 1
+    description: The most chance that a workload in which nothing differs has a segment.
+  - name: segment_max_failure_rate
+    type: number
+    default: 0.95
+    max: 1
+    description: An attribute of unknown meaning whose runs fail more often than this is taken to be set by the failure.
+  - name: segment_max_runs
+    type: integer
+    default: 10000
+    min: 1
+    description: How many of a design's latest runs are searched for segments.
+  - name: segment_max_candidates
+    type: integer
+    default: 10
+    min: 1
+    description: How many of the values that look worst are tested, in each design and for each metric.
+
+models:
+  - name: segments
+    description: One row per design and value of an attribute, model or class whose runs fail far more, or take far longer, beyond chance.
+    data_tests:
+      - unique_combination_of_columns:
+          arguments: {combination_of_columns: [workload, experiment, design, metric, key, value]}
+    columns:
+      - name: metric
+        description: "`failure_rate` or `latency`."
+      - name: subject
+        description: The key and the value, as a finding quotes them.
+      - name: key
+        description: The attribute, or `model`, `class`, `release`, `environment` or `user_id`.
+      - name: value
+        description: Its value in these runs.
+      - name: runs
+        description: How many have it, of the design's latest `segment_max_runs`.
+      - name: other_runs
+        description: How many do not.
+      - name: figure
+        description: Their failure rate, or the geometric mean of their seconds.
+      - name: others_figure
+        description: The same for the other runs.
+      - name: excess_failed_runs
+        description: Their failures, beyond those that the others' rate would give.
+      - name: tests
+        description: How many comparisons were tried in the workload.
