@@ -18,7 +18,7 @@ OUTCOMES = {
 }
 
 # Patterns for the type, status and message of a model call's error. The first that matches wins, and each matches its
-# own name. A number counts only where it reads as a status, since a message may also give a count of tokens.
+# own name in brackets, which `record --no-text` writes. A number counts only where it reads as a status.
 _STATUS = r"(^|(code|status|http|error)\W{0,4})"
 ERROR_KINDS = {
     "content_filter": r"content.?(filter|policy|management)|responsible.?ai|(safety|usage) (system|filter|polic)"
@@ -28,10 +28,10 @@ ERROR_KINDS = {
     "context_overflow": r"context.?(overflow|length|window|limit|size)|(prompt|input) (is )?too (long|large)"
     r"|request.too.large|too many (input )?tokens|maximum (prompt length|number of tokens)|input token count"
     rf"|{_STATUS}413\b",
-    "auth": r"^auth\b|authenticat|unauthori[sz]ed|permission.?denied|access.?denied|forbidden|api.?key|credential"
+    "auth": r"\[auth\]|authenticat|unauthori[sz]ed|permission.?denied|access.?denied|forbidden|api.?key|credential"
     rf"|expired.?token|token has expired|{_STATUS}40[13]\b",
     "timeout": rf"timed?.?out|deadline.?exceeded|{_STATUS}(408|504)\b",
-    "server": r"^server\b|server.?(error|had an error)|internal.?(server|error)|overloaded|unavailable|bad.?gateway"
+    "server": r"\[server\]|server.?(error|had an error)|internal.?(server|error)|overloaded|unavailable|bad.?gateway"
     rf"|^api_error|{_STATUS}5\d\d\b",
 }
 

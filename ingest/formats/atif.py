@@ -160,7 +160,7 @@ def _references(given: Given, folder: PurePosixPath) -> dict[str, str]:
 FORMAT = transcript_format(
     _Reader,
     name="ATIF trajectory",
-    version=1,
+    version=2,
     description="ATIF trajectories",
     telltales=("ATIF-",),
     matches=_is_trajectory,

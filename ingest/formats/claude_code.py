@@ -163,7 +163,7 @@ def _is_delegation(part: Record) -> bool:
 FORMAT = transcript_format(
     _Reader,
     name="Claude Code log",
-    version=1,
+    version=2,
     description="Claude Code's logs",
     telltales=('parentUuid"', 'leafUuid"', 'sessionId"', 'isSnapshotUpdate"'),
     matches=_is_line,

@@ -219,7 +219,7 @@ def _difference(totals: Usage, before: Usage) -> Usage:
 FORMAT = transcript_format(
     _Reader,
     name="Codex rollout",
-    version=1,
+    version=2,
     description="Codex's rollouts",
     telltales=('session_meta"', 'response_item"', 'record_type"'),
     matches=_is_line,

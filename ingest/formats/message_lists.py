@@ -82,7 +82,7 @@ def _facts(record: Record, own_id: str) -> Record:
 FORMAT = transcript_format(
     _Reader,
     name="message list",
-    version=1,
+    version=2,
     description="lists of OpenAI or Anthropic messages",
     telltales=('role"',),
     matches=_is_conversation,

@@ -70,6 +70,7 @@ class Turn:
     def own_span(self) -> Span:
         agent = {"gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": self.agent_name}
         outcome = {"run.outcome": self.outcome if self.parent_id is None else None}
+        outcome["termination_reason"] = "interrupted" if self.outcome == "halted" else None
         span = self.span(
             self.span_id, self.agent_name, self.start_ns or 0, self.end_ns, agent | outcome | self.attributes
         )

@@ -34,3 +34,25 @@
         when true then {{ as_score(text) }}
     end::decimal(18, 12)
 {%- endmacro %}
+
+{#- An evaluation's `value` and `label`, as the columns `number` and `word`. -#}
+{% macro number_and_word() -%}
+    coalesce(try_cast(replace(value, ',', '.') as double), try_cast(value as boolean)::double) as number,
+    coalesce(label, if(number is null, value, null)) as word
+{%- endmacro %}
+
+{#- The score from 0 to 1 of an evaluation with a `name`, a `number` and a `word`. -#}
+{% macro evaluation_score() -%}
+    case
+        when {{ is_better_when_low('name') }} and not {{ is_configured_score('name') }} then 1 - {{ as_score('number::varchar') }}
+        else {{ scaled_score('name', 'coalesce(number::varchar, word)') }}
+    end::decimal(18, 12)
+{%- endmacro %}
+
+{% macro may_be_the_score(name) -%}
+    {%- if var('score_name') -%}
+    {{ score_key(name) }} = {{ score_key(var('score_name') | literal) }}
+    {%- else -%}
+    ({{ is_configured_score(name) }} or not {{ is_better_when_low(name) }})
+    {%- endif %}
+{%- endmacro %}

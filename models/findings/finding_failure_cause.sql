@@ -17,7 +17,9 @@ with causes as (
         sum(sum(runs)) over (partition by workload, experiment, design)::bigint as failures
     from {{ ref('failure_causes') }}
     group by workload, experiment, design, cause
-    qualify cause is not null and figure >= {{ var('finding_cause_share') }} and risk_runs >= {{ var('finding_min_count') }}
+    -- People stop runs for reasons of their own, such as having forgotten to say something.
+    qualify cause is not null and any_value(failure_causes.cause_kind) != 'person'
+        and figure >= {{ var('finding_cause_share') }} and risk_runs >= {{ var('finding_min_count') }}
 ),
 
 checked as (
@@ -51,8 +53,8 @@ select
             when cause_kind = 'limit' then 'end at the limit '
             when cause_kind = 'tool' then 'end on an error of the tool '
             when cause_kind = 'error' then 'end in the error '
-            when subject = 'length' then 'end on a reply that was cut off, with '
-            else 'end on a model call''s '
+            when subject = 'length' then 'end on a reply that was cut off for its '
+            else 'end on a model call that met '
         end || {{ say_name('subject') }}
     ) as headline,
     concat(

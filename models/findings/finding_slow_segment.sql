@@ -30,7 +30,7 @@ select
         {{ say_name('subject') }}, {{ say_number('figure') }}, {{ say_number('others_figure') }}
     ) as headline,
     format(
-        'From {:,} completed runs against {:,}. It is beyond chance, allowing for the {:,} comparisons that were tried. Something else about these runs may be the cause.',
+        'From {:,} completed runs against {:,}, less any time that may be a wait for a person. It is beyond chance, allowing for the {:,} comparisons that were tried. Something else about these runs may be the cause.',
         runs, other_runs, tests
     ) as uncertainty,
     'Query time_composition with --where, for these runs and for the others, to see where the extra time goes.' as advice,

@@ -16,10 +16,12 @@ READS = {
     "judge_cost_usd sampling_probability calls unpriced_calls cost_usd input_tokens output_tokens cache_hit_rate "
     "synthetic_runs",
     "daily_spend": "model cost_usd unpriced_calls",
+    "failure_causes": "cause runs",
     "looked_for": "topic was_enough needs what has",
 }
 MODELS = """select model, sum(cost_usd) as cost_usd, sum(unpriced_calls) as unpriced_calls
     from daily_spend group by model order by cost_usd desc nulls last, unpriced_calls desc, model"""
+CAUSES = "select cause, sum(runs) as runs from failure_causes group by cause order by runs desc, cause"
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Summary:
     models: list[Row]
     findings: list[Row]
     looked_for: list[Row]
+    causes: list[Row]
 
 
 def read_summary(store: Path) -> Summary:
@@ -39,6 +42,7 @@ def read_summary(store: Path) -> Summary:
             models=summary_rows(views, "daily_spend", MODELS),
             findings=read_findings(views, SHOWN_FINDINGS),
             looked_for=summary_rows(views, "looked_for", "from looked_for"),
+            causes=summary_rows(views, "failure_causes", CAUSES),
         )
 
 

@@ -1,6 +1,7 @@
 """The figures of the whole picture, in the words that both a build's summary and the report use."""
 
 from spanhouse.answers.summary import Row
+from spanhouse.names import name_or_stand_in
 from spanhouse.wording import clipped, counted, percent, usd, whole
 
 SHOWN_NAMES = 3
@@ -57,6 +58,17 @@ def failures(overview: Row) -> str:
     if overview["rootless_runs"]:
         parts.append(f"{whole(overview['rootless_runs'])} with no root span, and so no outcome")
     return "; ".join(parts)
+
+
+def causes(rows: list[Row]) -> str:
+    """What the failed runs ended on, commonest first."""
+    known = [f"{name_or_stand_in(row['cause'])} {whole(row['runs'])}" for row in rows if row["cause"] is not None]
+    unknown = sum(row["runs"] for row in rows if row["cause"] is None)
+    if not known:
+        return "The traces show none; label failed runs with a failure_class" if unknown else ""
+    if rows[0]["cause"] is None:
+        return f"The traces show none for {counted(unknown, 'run')}; the others ended on {first_few(known)}"
+    return first_few(known) + (f"; the traces show none for {counted(unknown, 'run')}" if unknown else "")
 
 
 def shortfall(topic: Row) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from spanhouse.answers.findings import as_line, examples_of, money_at_stake, trace_command
 from spanhouse.answers.summary import Row, Summary
 from spanhouse.answers.summary_wording import (
+    causes,
     estimates,
     failures,
     first_few,
@@ -22,7 +23,7 @@ from spanhouse.wording import counted, number, percent, seconds, usd, whole
 
 def describe_summary(summary: Summary, store_option: Sequence[str] = ()) -> str:
     """`store_option` is what another command needs in order to find the same store."""
-    lines = ["", *_picture(summary.overview, summary.models)] if summary.overview else []
+    lines = ["", *_picture(summary.overview, summary.models, summary.causes)] if summary.overview else []
     if summary.findings:
         lines += ["", *_findings(summary.findings, store_option)]
     elif summary.looked_for and summary.overview and summary.overview["runs"]:
@@ -30,7 +31,7 @@ def describe_summary(summary: Summary, store_option: Sequence[str] = ()) -> str:
     return "\n".join(printable(line) for line in lines)
 
 
-def _picture(overview: Row, models: list[Row]) -> Iterator[str]:
+def _picture(overview: Row, models: list[Row], failure_causes: list[Row]) -> Iterator[str]:
     if not overview["runs"]:
         yield "No runs to count. `spanhouse coverage` says why."
         if overview["calls"]:
@@ -44,6 +45,7 @@ def _picture(overview: Row, models: list[Row]) -> Iterator[str]:
         "Unpriced": _unpriced(overview, models),
         "Tokens": _tokens(overview),
         "Failures": failures(overview),
+        "Causes": causes(failure_causes),
         "Latency": _latency(overview),
     }
     yield from (f"{name:<10}{text}" for name, text in figures.items() if text)

@@ -8,7 +8,7 @@ from spanhouse.record import outlines
 from spanhouse.record.known_keys import KnownKeys, holds_text, role_of
 from spanhouse.record.otlp import Document
 from spanhouse.record.plain import as_text
-from spanhouse.record.stand_ins import is_name, stand_in, without_sentences
+from spanhouse.record.stand_ins import error_stand_in, is_name, stand_in, without_sentences
 from spanhouse.settings import Settings
 
 # OTLP's own fields that hold an id, a time, a number or one of its words.
@@ -55,6 +55,8 @@ class TextRemover:
                 kept[field] = self._of_name(member, attributes)
             elif field in ("traceState", "trace_state"):
                 kept[field] = ",".join(_SAMPLING_STATE.findall(member))
+            elif field == "message":
+                kept[field] = error_stand_in(member)
             else:
                 kept[field] = without_sentences(member) if _PLAIN_FIELD.fullmatch(field) else stand_in(member)
         if role == "tool" and "tool_call_id" not in stated:
@@ -74,7 +76,7 @@ class TextRemover:
                 kept[key] = _of_known(key, value, fields, is_call)
             elif is_call and _MESSAGE_EVENT.fullmatch(name):
                 kept[key] = outlines.of_message_member(key, value, is_from_tool=name == "gen_ai.tool.message")
-            elif (key, value) == ("finish_reason", "interrupt"):
+            elif key in outlines.FINISH_KEYS and outlines.FINISH_WORD.fullmatch(as_text(value)):
                 kept[key] = value
             else:
                 kept[key] = self._of_unknown(key, value)
@@ -138,8 +140,10 @@ def _of_known(key: str, value: Any, fields: frozenset[str], is_call: bool) -> An
         return value
     if "plan_steps" in fields and isinstance(steps := parsed(as_text(value)), list):
         return [stand_in(step) for step in steps]
-    if not any(map(holds_text, fields)):
+    if "finish_reason" in fields or not any(map(holds_text, fields)):
         return without_sentences(value)
+    if "error_message" in fields:
+        return error_stand_in(value)
     if "flattened" in fields:
         return outlines.of_flattened(key, value)
     if "tool_definitions" in fields:

@@ -18,10 +18,14 @@ _LABELS = {
     "role": re.compile(_ROLES),
     "type": re.compile(f"{_ROLES}|{_TOOL_PART.pattern}|message|(input_|output_)?text|reasoning|thinking"),
 }
+FINISH_KEYS = ("finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason")
+FINISH_WORD = re.compile(
+    r"(?i)interrupt|stop(_sequence)?|end_turn|length|max_tokens|tool[_-](calls?|use)|content[_-]filter(ed)?|refusal|safety"
+)
 _DETAILS = {
     **dict.fromkeys(("is_error", "builtin", "providerExecuted"), re.compile("true|false")),
     "status": re.compile("error"),
-    "finish_reason": re.compile("interrupt"),
+    **dict.fromkeys(FINISH_KEYS, FINISH_WORD),
 }
 _NAMES_AND_IDS = {"name", "toolName", "id", "call_id", "tool_call_id", "toolCallId", "tool_use_id", "toolUseId"}
 _HOLD_TOOLS = {

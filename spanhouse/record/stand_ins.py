@@ -5,6 +5,7 @@ import os
 import re
 from typing import Any
 
+from spanhouse.ingest import vocabulary
 from spanhouse.pipeline.load.nested_keys import parsed
 from spanhouse.record.plain import as_text
 
@@ -12,6 +13,7 @@ from spanhouse.record.plain import as_text
 _DIGEST_KEY = os.urandom(32)
 _MOST_WORDS_IN_A_NAME = 5
 _LONGEST_NAME = 120
+_LONGEST_SUMMARY = 2000
 # In scripts that put no space between words, each character counts as one.
 _UNSPACED = "\u0e00-\u0eff\u2e80-\ud7ff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
@@ -56,6 +58,13 @@ def stand_in(value: Any) -> Any:
     elif opening := _OPENINGS.match(text[:_LONGEST_NAME]):
         signs.insert(0, opening[0])
     return " ".join([*signs, f"[text {digest}][truncated]"])
+
+
+def error_stand_in(message: Any) -> Any:
+    """It also keeps the word for the kind of error, which staging would have read from the message."""
+    summary = as_text(message).partition("Traceback (most recent")[0][:_LONGEST_SUMMARY].lower()
+    kind = next((kind for kind, pattern in vocabulary.ERROR_KINDS.items() if re.search(pattern, summary)), None)
+    return stand_in(message).replace("[text ", f"[{kind}] [text ") if kind else stand_in(message)
 
 
 def is_name(text: str) -> bool:

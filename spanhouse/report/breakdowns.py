@@ -146,19 +146,21 @@ def tools(section: Section, findings: list[Row]) -> Panel | None:
 
 
 def _cause(row: Row) -> str:
+    ending = row["failure_class"] or OUTCOMES.get(row["outcome"], row["outcome"])
     if row["failure_type"]:
-        return f"Error: {row['failure_type']}"
-    return str(row["failure_class"] or OUTCOMES.get(row["outcome"], row["outcome"]))
+        ending = f"Error: {row['failure_type']}"
+    says_more = row["cause"] not in (None, row["failure_class"], row["failure_type"])
+    return f"{row['cause']} ({ending})" if says_more else str(ending)
 
 
 def failures(section: Section, findings: list[Row]) -> Panel | None:
     def marker(row: Row) -> list[int]:
         unclassed = [each for each in about_design(findings, row["design"]) if each["subject"] is None]
         silent = [each["number"] for each in unclassed if each["kind"] == "silent_failures" and row["silent_runs"]]
-        return naming(findings, "failure_class")(row) + silent
+        return naming(findings, "cause")(row) + silent
 
     charts = bars(
-        section.by_design(marts.FAILURES, "runs desc, failure_class, failure_type, outcome"),
+        section.by_design(marts.FAILURES, "runs desc, failure_class, failure_type, outcome, cause"),
         "Runs",
         _cause,
         lambda row: f"{counted(row['runs'], 'run')} · {percent(row['share'])}",
@@ -168,4 +170,4 @@ def failures(section: Section, findings: list[Row]) -> Panel | None:
         ],
         marker,
     )
-    return Panel("The runs that did not succeed: by class or, with none, by the type of their error.", charts)
+    return Panel("The runs that did not succeed: by class or, with none, by what they ended on.", charts)

@@ -21,7 +21,7 @@ Place = tuple[str, str]
 FRACTIONAL_TYPES = ("DOUBLE", "FLOAT", "DECIMAL")
 DAY_TYPES = ("DATE", "TIMESTAMP")
 # The columns that a trace can fill with any text. A pair's sides are too, where they are levels of a factor.
-FREE_TEXTS = {"stage", "tool", "kind", "failure_class", "failure_type", "task_class", "subject"}
+FREE_TEXTS = {"stage", "tool", "kind", "failure_class", "failure_type", "cause", "task_class", "subject"}
 SIDES = {"baseline", "level", "arm"}
 
 
@@ -91,7 +91,7 @@ TOOLS = Mart(
 )
 FAILURES = Mart(
     "failure_causes",
-    texts="design failure_class failure_type outcome",
+    texts="design failure_class failure_type outcome cause",
     counts="runs silent_runs rootless_runs",
     figures="share",
 )

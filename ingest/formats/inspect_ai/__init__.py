@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ...containers.zip_file import Zip
 
 # The two share their reader, and so their version.
-_VERSION = 2
+_VERSION = 3
 # An evaluation that is still running, or was killed, has only the second.
 _HEADERS = ("header.json", "_journal/start.json")
 

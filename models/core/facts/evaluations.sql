@@ -23,6 +23,7 @@ by_response as (
 given as (
     select judged_trace_id as trace_id, judged_span_id as span_id, time_ns, name, value, label, null::bigint as label_number
     from {{ ref('stg_span_evaluations') }}
+    where is_of_conversation is not true
     union all
     select
         coalesce(judged_trace_id, by_span.trace_id, by_response.trace_id),
@@ -42,12 +43,7 @@ given as (
 ),
 
 typed as (
-    select
-        *,
-        coalesce(try_cast(replace(value, ',', '.') as double), try_cast(value as boolean)::double) as number,
-        coalesce(label, if(number is null, value, null)) as word
-    from given
-    where trace_id is not null
+    select *, {{ number_and_word() }} from given where trace_id is not null
 ),
 
 distinct_evaluations as (
@@ -71,11 +67,7 @@ select
     word as label,
     span_id,
     {{ as_timestamp('time_ns') }} as evaluated_at,
-    case
-        when name in (from other_scales) then null
-        when {{ is_better_when_low('name') }} and not {{ is_configured_score('name') }} then 1 - {{ as_score('number::varchar') }}
-        else {{ scaled_score('name', 'coalesce(number::varchar, word)') }}
-    end::decimal(18, 12) as score,
+    case when name not in (from other_scales) then {{ evaluation_score() }} end as score,
     label_number is not null as is_from_label,
     row_number() over (
         partition by trace_id, name, span_id order by label_number desc nulls last, time_ns desc nulls last, number desc, word desc

@@ -5,10 +5,7 @@
 with candidates as (
     select *, {{ is_configured_score('name') }} as is_configured
     from {{ ref('evaluations') }}
-    where is_latest and
-    {%- if var('score_name') %} {{ score_key('name') }} = {{ score_key(var('score_name') | literal) }}
-    {%- else %} (is_configured or not {{ is_better_when_low('name') }})
-    {%- endif %}
+    where is_latest and {{ may_be_the_score('name') }}
     qualify (is_configured, is_from_label) = max((is_configured, is_from_label)) over (partition by trace_id)
 )
 

@@ -21,8 +21,11 @@ select
     sum(model_calls) as model_calls,
     sum(tool_calls) as tool_calls,
     max(runs.started_at + to_seconds(coalesce(wall_seconds - coalesce(queue_seconds, 0), 0))) as ended_at,
-    arg_min(trace_id, turn) as first_trace_id
+    arg_min(trace_id, turn) as first_trace_id,
+    any_value(scores.score) as score,
+    any_value(scores.evaluations) as evaluations
 from {{ ref('runs') }} as runs
 inner join {{ ref('int_turns') }} using (trace_id)
+left join {{ ref('int_conversation_scores') }} as scores using (conversation_key)
 group by conversation_key, conversation_id, workload, experiment
 order by min(runs.started_at), first_trace_id

@@ -29,6 +29,10 @@ models:
         description: The end of its last run.
       - name: first_trace_id
         description: Its first run.
+      - name: score
+        description: From 0 to 1, by an evaluation of the whole conversation. The scores of its runs do not count.
+      - name: evaluations
+        description: The latest label or value of each evaluation of the whole conversation, by name.
 
 unit_tests:
   - name: what_an_earlier_run_was_sent_whole_is_duplicated

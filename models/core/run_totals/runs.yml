@@ -96,7 +96,7 @@ models:
       - name: failure_cause
         description: "Why it did not succeed: its class, or else the limit, model's error, tool or type of error that it ended on. NULL if the trace shows none."
       - name: failure_cause_kind
-        description: "Which of those it is: `class`, `limit`, `model`, `tool` or `error`."
+        description: "Which of those it is: `class`, `limit`, `model`, `tool` or `error`; or `person`, for a run that was `interrupted`."
       - name: first_model
         description: The model that its first call asked for.
       - name: failure_type

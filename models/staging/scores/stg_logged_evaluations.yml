@@ -3,7 +3,7 @@ models:
     description: "One row per evaluation that came apart from its span: a log record, or a tracing product's score."
     data_tests:
       - unique_combination_of_columns:
-          arguments: {combination_of_columns: [judged_trace_id, judged_span_id, response_id, time_ns, name, value, label]}
+          arguments: {combination_of_columns: [judged_trace_id, judged_span_id, response_id, judged_conversation_id, time_ns, name, value, label]}
 
 unit_tests:
   - name: only_evaluation_events_are_read

@@ -23,7 +23,8 @@ select
     span_id as judged_span_id,
     {{ response_id_in('event.attributes') }} as response_id,
     event.time_ns,
-    {{ evaluation_fields('event.attributes') }}
+    {{ evaluation_fields('event.attributes') }},
+    false as is_of_conversation
 from events
 union
 select
@@ -35,6 +36,7 @@ select
     end_ns,
     coalesce(any_value(value) filter (ends_with(key, '.name')), ''),
     any_value(value) filter (ends_with(key, '.score')),
-    any_value(value) filter (ends_with(key, '.label'))
+    any_value(value) filter (ends_with(key, '.label')),
+    bool_or(starts_with(key, 'session.'))
 from entries
 group by trace_id, span_id, end_ns, links, regexp_extract(key, '^\D+\d+')

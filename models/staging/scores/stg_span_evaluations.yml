@@ -3,7 +3,7 @@ models:
     description: One row per evaluation that a span carries, as an event or as OpenInference annotations.
     data_tests:
       - unique_combination_of_columns:
-          arguments: {combination_of_columns: [trace_id, judged_trace_id, judged_span_id, time_ns, name, value, label]}
+          arguments: {combination_of_columns: [trace_id, judged_trace_id, judged_span_id, time_ns, name, value, label, is_of_conversation]}
 
 unit_tests:
   - name: a_linked_annotation_judges_the_other_trace

@@ -2,10 +2,10 @@
 {{ config(materialized='ephemeral') }}
 
 with spans as (
-    select spans.trace_id, span_id, start_ns, is_error, error_kind, error_type, reached_limit, is_on_last_chain
+    select spans.trace_id, span_id, start_ns, is_error, error_kind, error_type, reached_limit, was_interrupted, is_on_last_chain
     from {{ ref('stg_spans') }} as spans
     inner join {{ ref('int_span_tree') }} using (span_key)
-    where not is_judge and (is_error or reached_limit is not null)
+    where not is_judge and (is_error or reached_limit is not null or was_interrupted)
 ),
 
 steps as (
@@ -31,9 +31,9 @@ last_sound_steps as (
 ),
 
 faults as (
-    select trace_id, 1 as precedence, start_ns, 'limit' as kind, reached_limit as cause
+    select trace_id, 1 as precedence, start_ns, if(was_interrupted, 'person', 'limit') as kind, coalesce(reached_limit, 'interrupted') as cause
     from spans
-    where reached_limit is not null and is_on_last_chain
+    where (reached_limit is not null or was_interrupted) and is_on_last_chain
     union all
     -- A run got over a fault if a later step of the same sort went well. If only the model went on after a tool's error,
     -- an exception that ended the run says more.
