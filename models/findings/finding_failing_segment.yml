@@ -7,6 +7,8 @@ models:
         needs: "{{ var('finding_min_sample') }}"
         what: finished runs
         has: "{{ most_in_a_design('count(succeeded)') }}"
+      example_shows: >
+        select not run.succeeded and subject in ('release=' || run.release, 'class=' || run.class)
     columns:
       - name: subject
         description: The key and its value, as in `tenant=globex`.
@@ -14,3 +16,20 @@ models:
         description: The share of those runs that fail.
       - name: risk_runs
         description: Their failures, beyond those that the others' rate would give.
+
+unit_tests:
+  - name: the_examples_of_a_failing_segment_are_in_it
+    model: finding_failing_segment
+    given:
+      - input: ref('segments')
+        rows:
+          - {workload: w, experiment: e, design: d, metric: failure_rate, subject: tenant=globex, key: tenant, value: globex,
+             figure: 0.35, others_figure: 0.08}
+      - input: ref('windowed_runs')
+        rows:
+          - {workload: w, experiment: e, design: d, trace_id: inside, succeeded: false, attributes: {tenant: globex}}
+          - {workload: w, experiment: e, design: d, trace_id: outside, succeeded: false, attributes: {tenant: acme}}
+    expect:
+      rows:
+        - headline: "35% of the runs with `tenant=globex` fail, against 8% of the others"
+          example_trace_ids: [inside]

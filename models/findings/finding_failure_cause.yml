@@ -23,3 +23,29 @@ models:
         description: Its share of the failed runs.
       - name: risk_runs
         description: The runs that it ended.
+
+unit_tests:
+  - name: a_cause_is_common_and_no_coincidence
+    description: >
+      Of 40 failures, four are too few, and interruptions are no fault. Ten runs scored low after an error of `search`, but so
+      many succeeded after one that they fail no more than the others.
+    model: finding_failure_cause
+    given:
+      - input: ref('failure_causes')
+        format: sql
+        rows: |
+          select 'w' as workload, 'e' as experiment, 'd' as design, *, runs / 40 as share
+          from (values ('timeout', 'model', 10), ('search', 'tool', 10), ('auth', 'model', 4), ('interrupted', 'person', 8), (null, null, 8))
+              as causes (cause, cause_kind, runs)
+      - input: ref('windowed_runs')
+        format: sql
+        rows: |
+          select 'w' as workload, 'e' as experiment, 'd' as design, n::varchar as trace_id, n >= 40 as succeeded,
+              if(n < 10, 'failed', 'completed') as outcome, ['timeout', 'search'][n // 10 + 1] as failure_cause
+          from range(80) as runs (n)
+      - input: ref('int_traces')
+        format: sql
+        rows: select n::varchar as trace_id, ['timeout', 'search', null, null, 'search'][n // 10 + 1] as fault from range(80) as runs (n)
+    expect:
+      rows:
+        - {headline: 10 of 40 failed runs end on a model call that met `timeout`, figure: 0.25, risk_runs: 10}

@@ -12,3 +12,20 @@ models:
         description: The key and its value, as in `region=ap`.
       - name: figure
         description: The geometric mean of their seconds.
+
+unit_tests:
+  - name: the_examples_of_a_slow_segment_are_in_it
+    model: finding_slow_segment
+    given:
+      - input: ref('segments')
+        rows:
+          - {workload: w, experiment: e, design: d, metric: latency, subject: tenant=globex, key: tenant, value: globex,
+             figure: 11, others_figure: 2.7}
+      - input: ref('windowed_runs')
+        rows:
+          - {workload: w, experiment: e, design: d, trace_id: inside, outcome: completed, attributes: {tenant: globex}}
+          - {workload: w, experiment: e, design: d, trace_id: outside, outcome: completed, attributes: {tenant: acme}}
+    expect:
+      rows:
+        - headline: "Runs with `tenant=globex` typically take 11 s, against 2.7 s for the others"
+          example_trace_ids: [inside]

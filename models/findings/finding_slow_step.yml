@@ -19,3 +19,30 @@ models:
         description: The tool, or `retry`.
       - name: figure
         description: Its share of the time.
+
+unit_tests:
+  - name: a_slow_step_is_usual_and_not_a_person
+    description: Retries of two models add up. In the other designs, one run hung, the time may be a person's, or it is too short to matter.
+    model: finding_slow_step
+    given:
+      - input: ref('time_composition')
+        format: csv
+        rows: |
+          workload,experiment,design,kind,subject,seconds,share,seconds_max,may_include_approval
+          w,e,retries,retry,large,30,0.3,3,false
+          w,e,retries,retry,small,20,0.2,2,false
+          w,e,hung,tool,search,90,0.9,89,false
+          w,e,logged,tool,search,90,0.9,9,true
+          w,e,asks,person,search,90,0.9,9,false
+          w,e,quick,tool,search,9,0.9,1,false
+      - input: ref('windowed_runs')
+        format: sql
+        rows: |
+          select 'w' as workload, 'e' as experiment, unnest(['retries', 'hung', 'logged', 'asks', 'quick']) as design, n::varchar as trace_id
+          from range(10) as runs (n)
+      - input: ref('int_run_times')
+        format: sql
+        rows: select n::varchar as trace_id, unnest(['retry', 'tool']) as kind, 'search' as subject, 5e9 as ns from range(10) as runs (n)
+    expect:
+      rows:
+        - {design: retries, subject: retry, figure: 0.5}

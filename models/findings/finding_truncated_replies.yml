@@ -25,3 +25,25 @@ models:
         description: The share of its replies that are cut off.
       - name: risk_runs
         description: The runs with such a reply.
+
+unit_tests:
+  - name: a_limit_of_one_token_is_meant
+    description: The stage `draft` has two models, and 10 of its 200 replies are cut off. In `review` that is 4%.
+    model: finding_truncated_replies
+    given:
+      - input: ref('call_health')
+        format: csv
+        rows: |
+          workload,experiment,design,stage,replies,estimated_replies,truncated_replies,length_rate,truncated_tokens_max
+          w,e,d,draft,100,100,10,0.1,512
+          w,e,d,draft,100,100,0,0,
+          w,e,d,review,200,200,8,0.04,512
+          w,e,d,label,100,100,100,1,1
+      - input: ref('windowed_runs')
+        rows: [{workload: w, experiment: e, design: d, trace_id: t}]
+      - input: ref('int_distinct_calls')
+        format: sql
+        rows: select 't' as trace_id, unnest(['draft', 'review', 'label']) as stage, 'length' as finish_reason, false as is_judge
+    expect:
+      rows:
+        - {headline: 10 of 200 replies of `draft` are cut off at the length limit, risk_runs: 1}

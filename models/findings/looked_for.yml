@@ -41,6 +41,10 @@ unit_tests:
         a worse release,false,0
         runaway runs,false,0
         long conversations,false,0
+        truncated replies,false,0
+        slow steps,false,0
+        slow segments and failing segments,false,0
+        causes of failure,false,0
 
   - name: enough_is_what_the_finding_needs
     description: >
@@ -76,3 +80,7 @@ unit_tests:
         a worse release,0
         runaway runs,0
         long conversations,0
+        truncated replies,0
+        slow steps,0
+        slow segments and failing segments,0
+        causes of failure,0

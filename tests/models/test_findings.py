@@ -117,6 +117,7 @@ def test_a_loop_is_not_blamed_for_its_own_history(demo):
 def test_only_counts_are_found_in_too_few_runs(project):
     settings = built(project, variables={"finding_min_sample": 421, "finding_min_tasks": 51})
     counts = "cache_misses failing_tool large_results repeated_requests repeated_tool_calls spend_change"
+    counts += " failure_cause"
     assert {row["kind"] for row in rows(settings, "from findings")} == set(counts.split())
 
 

@@ -71,7 +71,7 @@ select
     logged.history,
     coalesce(logged.is_output_estimated, false) as is_output_estimated
 from calls
-inner join (select span_key, rare from {{ ref('stg_spans') }}) as spans using (span_key)
+left join (select span_key, rare from {{ ref('stg_spans') }}) as spans using (span_key)
 inner join traces using (trace_id)
 left join recoveries using (trace_id)
 left join planner_calls using (span_key)

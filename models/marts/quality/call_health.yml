@@ -51,3 +51,21 @@ models:
         description: The 95th percentile of the same.
       - name: context_share_max
         description: The most of the model's context window that a call filled.
+
+unit_tests:
+  - name: endings_are_shares_of_replies_and_errors_of_calls
+    description: One of four calls fails, and one of the two that say how they ended is cut off. The failure's time is left out.
+    model: call_health
+    given:
+      - input: ref('windowed_runs')
+        rows: [{trace_id: t}]
+      - input: ref('llm_calls')
+        format: csv
+        rows: |
+          trace_id,is_error,error_kind,finish_reason,duration_ms
+          t,true,rate_limit,,1
+          t,false,,length,900
+          t,false,,stop,200
+          t,false,,,300
+    expect:
+      rows: [{rate_limit_rate: 0.25, timeout_rate: 0, length_rate: 0.5, duration_ms_p50: 300, duration_ms_p95: 900}]

@@ -23,3 +23,23 @@ models:
         description: The time of the last.
       - name: example_trace_ids
         description: Up to five of the runs. Those that failed come first, and then the latest.
+
+unit_tests:
+  - name: a_family_adds_up_its_runs
+    model: error_families
+    given:
+      - input: ref('windowed_runs')
+        rows: [{trace_id: a, succeeded: false}, {trace_id: b, succeeded: true}]
+      - input: ref('int_errors')
+        format: csv
+        rows: |
+          trace_id,source,pattern,errors
+          a,find,No order <*>,2
+          b,find,No order <*>,1
+          b,refund,No order <*>,1
+    expect:
+      format: csv
+      rows: |
+        source,errors,runs,failed_runs
+        find,3,2,1
+        refund,1,1,0

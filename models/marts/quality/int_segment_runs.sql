@@ -1,6 +1,6 @@
 -- One row per run that is searched for segments and metric that it has an amount of: 1 for a failure, or the log of its time.
 -- Time counts only in runs that completed, since a crash is quick and a timeout slow. It leaves out waits for a person.
-{{ config(materialized='table') }}
+{{ config(materialized='ephemeral') }}
 
 with latest as (
     select trace_id, workload, experiment, design, succeeded, outcome, wall_seconds, sampling_weight,

@@ -62,8 +62,8 @@ select
     value,
     runs,
     other_runs,
-    if(metric = 'latency', exp(mean), mean) as figure,
-    if(metric = 'latency', exp(others_mean), others_mean) as others_figure,
+    if(metric = 'latency', round(exp(mean), 6), mean) as figure,
+    if(metric = 'latency', round(exp(others_mean), 6), others_mean) as others_figure,
     case when metric = 'failure_rate' then round(runs * (mean - others_mean)) end as excess_failed_runs,
     tests
 from candidates

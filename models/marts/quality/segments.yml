@@ -57,3 +57,33 @@ models:
         description: Their failures, beyond those that the others' rate would give.
       - name: tests
         description: How many comparisons were tried in the workload.
+
+unit_tests:
+  - name: a_segment_is_what_was_given_and_not_what_goes_with_it
+    description: >
+      Half of one tenant's 100 runs fail, and 30 of the other 300. Its plan, which one more tenant has, is not blamed with it, and
+      nor are the two attributes that a failure sets. One region takes 8 s and not 2. The three conversations of a branch that
+      always fail are too few.
+    model: segments
+    given:
+      - input: ref('windowed_runs')
+        format: sql
+        rows: |
+          select
+              n::varchar as trace_id, 'w' as workload, 'e' as experiment, 'd' as design, true as has_root, 1 as sampling_weight,
+              'completed' as outcome, null as conversation_id, n // 4 % if(n % 4 = 0, 2, 10) > 0 as succeeded, if(n % 7 = 0, 8, 2) as wall_seconds,
+              map {
+                  'metadata.tenant': 't' || n % 4, 'plan': if(n % 4 < 2, 'gold', 'free'), 'region': if(n % 7 = 0, 'ap', 'eu'),
+                  'app.status': if(succeeded, 'a', 'b'), 'page': if(succeeded, 'thanks', 'sorry')
+              } as attributes
+          from range(400) as runs (n)
+          union all
+          select 'c' || n, 'chat', 'e', 'd', true, 1, 'completed', (n // 10)::varchar, n >= 30 and n // 10 % 5 != 4, 2, map {'host': if(n < 30, 'a', 'b')}
+          from range(200) as turns (n)
+      - input: ref('int_run_times')
+        format: sql
+        rows: select n::varchar as trace_id, 'model' as kind from range(400) as runs (n)
+    expect:
+      rows:
+        - {subject: tenant=t0, figure: 0.5, others_figure: 0.1, excess_failed_runs: 40}
+        - {subject: region=ap, figure: 8, others_figure: 2}
