@@ -77,6 +77,6 @@ select
     'failures' as chart
 from causes
 inner join checked using (workload, experiment, design, subject)
--- A run that completed and scored low may have ended on a fault by chance. Then such runs must fail more than the others.
-where cause_kind = 'class' or 2 * completed_runs < risk_runs
+-- Where runs often complete after the fault, it may be a coincidence. Then they must fail more often than the others.
+where cause_kind = 'class' or 2 * (completed_runs + unharmed_runs) < risk_runs
     or {{ wilson('rate_with_fault', 'runs_with_fault', -1) }} > coalesce(rate_without_fault, 0.5)

@@ -32,6 +32,7 @@ units as (
     select
         {{ design }}, place,
         sum(contrast * deviation) as score,
+        sum((contrast * deviation) ** 2) as squares,
         sum(contrast ** 2) as contrasts,
         sum(weight * deviation ** 2) as deviations,
         sum(weight) as all_weight,
@@ -43,14 +44,18 @@ units as (
 ),
 
 tested as (
-    -- A score test. Its variance is the larger of that of independent runs and that which the units show.
+    -- A score test. For rare failures the variance of pooled runs is too small, and the observed one too large, so this
+    -- takes their geometric mean. It grows as far as the runs of a unit go the same way.
     select
         {{ design }}, place,
-        sum(score) / nullif(sqrt(greatest(sum(score ** 2), sum(contrasts) * sum(deviations) / sum(all_weight))), 0) as z,
+        sum(contrasts) * sum(deviations) / sum(all_weight) as pooled,
+        greatest(pooled, sqrt(pooled * sum(squares))) * greatest(1, sum(score ** 2) / nullif(sum(squares), 0)) as variance,
+        sum(score) / nullif(sqrt(variance), 0) as z,
         sum(own_amount) / nullif(sum(own_weight), 0) as own,
         sum(all_amount - own_amount) / nullif(sum(all_weight - own_weight), 0) as others
     from units
     group by all
+    having count(*) filter (own_weight > 0) >= {{ var('finding_min_count') }}
 )
 
 select
