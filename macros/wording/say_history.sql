@@ -10,6 +10,9 @@
             when status = 'dismissed' then format('Dismissed on {}: {}', dismissed_on, dismissed_because)
             when dismissed_on is not null
                 then format('It was dismissed on {}, and is now {} times as high.', dismissed_on, {{ say_number('rate / greatest(dismissed_rate, rate / 1000)') }})
+            when fell_on is not null then format(
+                'It has been {} lower since {}, which does not yet show a fix.', {{ say_percent('1 - latest_rate / rate') }}, fell_on
+            )
             when measure is null and earlier_rate is not null then format(
                 '{} since {}; it was {} before.',
                 if(changed_on > first_seen, 'Worse', 'Seen'), greatest(changed_on, first_seen), {{ say_percent('earlier_rate') }}

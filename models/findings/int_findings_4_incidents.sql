@@ -4,8 +4,10 @@
 
 with changes as (
     select
-        id, workload, subject, headline, changed_on, last_seen, symptom_level, measure,
-        coalesce(symptom_level, case
+        id, workload, subject, headline, changed_on, last_seen, symptom_level,
+        kind = 'failure_cause' or (measure similar to '(tool|model)_.*') is true as has_own_subject,
+        -- A cause of failure stands beside the regression that it explains, and takes in no other finding.
+        coalesce(if(kind = 'failure_cause', null, symptom_level), case
             when kind in ('failing_tool', 'worse_release') then 1
             -- Waste explains a rise in cost or time, but not in failures.
             when cost_usd is not null and risk_runs is null then 5
@@ -23,7 +25,7 @@ pairs as (
         and abs(symptom.changed_on - cause.changed_on) <= 1
         and (cause.is_standing or not symptom.is_standing or cause.last_seen >= symptom.last_seen)
         -- Only a finding about the same tool or model accounts for its errors or its time.
-        and (symptom.measure not similar to '(tool|model)_.*' or symptom.measure is null or symptom.subject = cause.subject)
+        and (not symptom.has_own_subject or symptom.subject = cause.subject)
 ),
 
 folded as (

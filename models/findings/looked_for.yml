@@ -42,6 +42,10 @@ unit_tests:
         runaway runs,false,0
         long conversations,false,0
         regressions,false,0
+        truncated replies,false,0
+        slow steps,false,0
+        slow segments and failing segments,false,0
+        causes of failure,false,0
 
   - name: enough_is_what_the_finding_needs
     description: >
@@ -78,3 +82,7 @@ unit_tests:
         runaway runs,0
         long conversations,0
         regressions,0
+        truncated replies,0
+        slow steps,0
+        slow segments and failing segments,0
+        causes of failure,0

@@ -7,7 +7,7 @@ with given as (
         {%- for name in ['kind', 'workload', 'design', 'subject', 'measure'] %}
         null::varchar as {{ name }},
         {%- endfor %}
-        {%- for name in ['hits', 'trials', 'runs', 'effective_runs', 'sampling_weight', 'cost_usd', 'risk_runs', 'threshold'] %}
+        {%- for name in ['hits', 'trials', 'runs', 'effective_runs', 'sampling_weight', 'cost_usd', 'risk_runs', 'threshold', 'own_threshold'] %}
         null::double as {{ name }},
         {%- endfor %}
         null::date as day,
@@ -53,7 +53,7 @@ summed as (
         }.items() %}
         sum({{ value }})::float::double as {{ name }},
         {%- endfor %}
-        max(threshold) as threshold
+        max(coalesce(own_threshold, threshold)) as threshold
     from weighed
     group by all
 )

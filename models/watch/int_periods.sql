@@ -1,4 +1,4 @@
--- One row per rate that is a finding or once was. Its period is the latest stretch of days in which it stood at one level.
+-- One row per rate that is a finding or once was. Its period is the latest era in which it was over its threshold.
 {{ config(materialized='table') }}
 {%- set rise = 1 + var('worse_rise') %}
 
@@ -7,43 +7,46 @@ with eras as (
         *,
         max(first_day) filter (begins) over whole as began_on,
         max(first_day) filter (is_over) over whole as since,
-        max(last_day) filter (stands) over whole as until,
-        first_day >= since and last_day <= until as is_in_period
+        present_day - {{ var('news_days') }} as week_ago
     from {{ ref('int_eras_judged') }}
     inner join (select workload, present_day from {{ ref('int_presents') }}) using (workload)
     window whole as (partition by id)
-    qualify since is not null
+),
+
+histories as (
+    select
+        id,
+        count(*) > 1 as has_changed,
+        min(first_hit_day) filter (first_day >= began_on) as first_seen,
+        min(first_day) as first_counted_day,
+        max(last_day) as last_counted_day,
+        max(first_day) filter (first_day = began_on or (is_over and rate >= {{ rise }} * previous_rate)) as jumped_on,
+        arg_max(rate, first_day) filter (first_day <= week_ago) as week_old_rate,
+        list({first_day: first_day, rate: rate} order by first_day) as levels,
+        not arg_max(stands, first_day) as is_fixed,
+        min(first_day) filter (first_day > since) as fell_on,
+        arg_max(rate, first_day) as latest_rate,
+        sum(runs) filter (first_day > since) as later_runs,
+        fsum(coalesce(cost_usd, if(hits = 0, 0, null)) order by first_day) filter (first_day > since) as later_cost_usd
+    from eras
+    group by id
 ),
 
 periods as (
     select
-        id, kind, workload, design, subject, measure, since, until,
-        count(*) > 1 as has_changed,
-        min(first_hit_day) filter (first_day >= began_on) as first_seen,
-        max(last_hit_day) filter (is_in_period) as last_seen,
-        min(first_day) as first_counted_day,
-        max(last_day) as last_counted_day,
-        min(first_day) filter (first_day > until) as fixed_on,
-        any_value(began_on) > min(first_day) as began_with_step,
-        {%- for column in ['runs', 'hits', 'trials', 'trials_squared', 'cost_usd', 'risk_runs'] %}
-        fsum({{ column }} order by first_day) filter (is_in_period) as period_{{ column }},
-        {%- endfor %}
-        period_hits / period_trials as present_rate,
-        any_value(usual_rate) filter (first_day = since) as usual_rate,
-        coalesce(
-            present_rate >= {{ rise }} * arg_max(rate, first_day) filter (first_day <= present_day - {{ var('news_days') }}), false
-        ) as has_risen,
-        max(first_day) filter (first_day = began_on or (is_over and rate >= {{ rise }} * previous_rate)) as jumped_on,
-        if(has_risen and jumped_on <= any_value(present_day) - {{ var('news_days') }}, since, jumped_on) as changed_on,
-        list({first_day: first_day, rate: rate} order by first_day) as levels,
-        sum(runs) filter (first_day > until) as later_runs,
-        fsum(coalesce(cost_usd, if(hits = 0, 0, null)) order by first_day) filter (first_day > until) as later_cost_usd
+        *,
+        last_day as until,
+        coalesce(rate >= {{ rise }} * week_old_rate and fell_on is null, false) as has_risen,
+        if(has_risen and jumped_on <= week_ago, since, jumped_on) as changed_on,
+        -- Only what is beyond the usual is a regression's doing.
+        greatest(0, 1 - coalesce(usual_rate, 0) / rate) as excess_share
     from eras
-    group by id, kind, workload, design, subject, measure, since, until
+    inner join histories using (id)
+    where first_day = since
 ),
 
 payers as (
-    select id, sum(runs) as design_runs, {{ total('spend_usd') }}::double as design_spend_usd
+    select id, sum(days.runs) as design_runs, {{ total('spend_usd') }}::double as design_spend_usd
     from periods
     inner join (
         select workload, design, day, runs, null as spend_usd from {{ ref('int_production_days') }}
@@ -56,20 +59,20 @@ payers as (
 
 select
     id, kind, workload, design, subject, measure,
-    has_changed, first_seen, last_seen, first_counted_day, last_counted_day, since, until, changed_on, fixed_on, began_with_step, has_risen,
-    period_runs::bigint as runs,
-    round(period_trials ** 2 / period_trials_squared, 3) as effective_runs,
-    period_hits as hits,
-    period_trials as trials,
-    present_rate as rate,
+    has_changed, has_risen, first_seen, first_counted_day, last_counted_day, since, until, changed_on, fell_on,
+    last_hit_day as last_seen,
+    if(is_fixed, fell_on, null) as fixed_on,
+    began_on > first_counted_day as began_with_step,
+    runs,
+    round(trials ** 2 / trials_squared, 3) as effective_runs,
+    rate,
     usual_rate,
+    latest_rate,
     coalesce(usual_rate, [level.rate for level in levels if level.first_day < changed_on][-1]) as earlier_rate,
     levels,
-    -- Only what is beyond the usual is a regression's doing.
-    greatest(0, 1 - coalesce(usual_rate, 0) / present_rate) as excess_share,
-    excess_share * period_cost_usd as cost_usd,
-    round(excess_share * period_risk_runs) as risk_runs,
-    later_runs * period_cost_usd / period_runs - later_cost_usd as saved_usd,
+    excess_share * cost_usd as cost_usd,
+    round(excess_share * risk_runs) as risk_runs,
+    if(is_fixed, later_runs * cost_usd / runs - later_cost_usd, null) as saved_usd,
     design_runs,
     design_spend_usd
 from periods

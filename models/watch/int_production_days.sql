@@ -7,6 +7,7 @@ select
     {{ day_of_run() }} as day,
     count(*) as runs,
     count(*) filter (has_root) as rooted_runs,
+    {{ estimated_endings() }},
     -- A day whose input is mostly one run's says little more than that run does.
     least(count(*), round({{ safe_divide('sum(input_tokens) ** 2', 'sum(input_tokens ** 2)') }}, 3)) as effective_runs,
     count(*) filter (score is not null or failure_class is not null) as judged_runs,

@@ -18,10 +18,12 @@ READS = {
     "last_day": "workload day runs usual_runs failure_rate usual_failure_rate latency_p95 usual_latency_p95 cost_usd "
     "usual_cost_usd",
     "builds": "status",
+    "failure_causes": "cause runs",
     "looked_for": "topic was_enough needs what has",
 }
 MODELS = """select model, sum(cost_usd) as cost_usd, sum(unpriced_calls) as unpriced_calls
     from daily_spend group by model order by cost_usd desc nulls last, unpriced_calls desc, model"""
+CAUSES = "select cause, sum(runs) as runs from failure_causes group by cause order by runs desc, cause"
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Summary:
     models: list[Row]
     findings: list[Row]
     looked_for: list[Row]
+    causes: list[Row]
     last_days: list[Row]
     changes: list[Row]
     is_first: bool
@@ -54,6 +57,7 @@ def read_summary(store: Path) -> Summary:
             ),
             changes=read_changes(views),
             is_first=len(summary_rows(views, "builds", "from builds where status = 'published' limit 2")) < 2,
+            causes=summary_rows(views, "failure_causes", CAUSES),
         )
 
 

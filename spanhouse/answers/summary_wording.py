@@ -1,6 +1,7 @@
 """The figures of the whole picture, in the words that both a build's summary and the report use."""
 
 from spanhouse.answers.summary import Row
+from spanhouse.names import name_or_stand_in
 from spanhouse.wording import clipped, counted, number, percent, seconds, usd, whole
 
 SHOWN_NAMES = 3
@@ -74,6 +75,17 @@ def last_day(row: Row) -> str:
             beside = "" if usual is None else f" ({'' if parts else 'usually '}{say(usual)})"
             parts.append(words.format(say(row[name])) + beside)
     return ", ".join(parts)
+
+
+def causes(rows: list[Row]) -> str:
+    """What the failed runs ended on, commonest first."""
+    known = [f"{name_or_stand_in(row['cause'])} {whole(row['runs'])}" for row in rows if row["cause"] is not None]
+    unknown = sum(row["runs"] for row in rows if row["cause"] is None)
+    if not known:
+        return "The traces show none; label failed runs with a failure_class" if unknown else ""
+    if rows[0]["cause"] is None:
+        return f"The traces show none for {counted(unknown, 'run')}; the others ended on {first_few(known)}"
+    return first_few(known) + (f"; the traces show none for {counted(unknown, 'run')}" if unknown else "")
 
 
 def shortfall(topic: Row) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from spanhouse.answers.findings import NEWS
 from spanhouse.answers.summary import Row, Summary
 from spanhouse.answers.summary_wording import (
+    causes,
     estimates,
     failures,
     first_few,
@@ -32,7 +33,7 @@ def describe_summary(summary: Summary, store_option: Sequence[str] = ()) -> str:
         parts.append(_standing(summary.findings, bool(news), store_option))
     else:
         if summary.overview:
-            parts.append(_picture(summary.overview, summary.models))
+            parts.append(_picture(summary.overview, summary.models, summary.causes))
         others = [finding for finding in summary.findings if finding not in news]
         parts.append(_listed("Other findings:" if news else "Findings:", others, store_option, "report"))
         if not summary.findings and summary.looked_for and summary.overview and summary.overview["runs"]:
@@ -52,7 +53,7 @@ def _standing(findings: list[Row], has_news: bool, store_option: Sequence[str]) 
     yield standing if has_news else f"No news. {standing}"
 
 
-def _picture(overview: Row, models: list[Row]) -> Iterator[str]:
+def _picture(overview: Row, models: list[Row], failure_causes: list[Row]) -> Iterator[str]:
     if not overview["runs"]:
         yield "No runs to count. `spanhouse coverage` says why."
         if overview["calls"]:
@@ -66,6 +67,7 @@ def _picture(overview: Row, models: list[Row]) -> Iterator[str]:
         "Unpriced": _unpriced(overview, models),
         "Tokens": _tokens(overview),
         "Failures": failures(overview),
+        "Causes": causes(failure_causes),
         "Latency": _latency(overview),
     }
     yield from (f"{name:<10}{text}" for name, text in figures.items() if text)

@@ -36,7 +36,10 @@ class Run:
         self.step({"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": name} | exchange, seconds, error)
 
     def ended(self):
-        return [*self.spans, span(self.trace, "root", None, self.start, self.clock, self.root)]
+        return [
+            *self.spans,
+            span(self.trace, "root", None, self.start, self.clock, self.root, error="error.type" in self.root),
+        ]
 
 
 def repeated_tool_calls(run, is_at_fault):
@@ -78,6 +81,16 @@ def unused_tools(run, is_at_fault):
     run.tool("search")
 
 
+def truncated_replies(run, is_at_fault):
+    run.call(output=500, **{"gen_ai.response.finish_reasons": ["length" if is_at_fault and run.number % 2 else "stop"]})
+
+
+def failure_cause(run, is_at_fault):
+    run.call()
+    if is_at_fault and run.number % 2:
+        run.root |= {"run.outcome": "failed", "error.type": "GraphRecursionError"}
+
+
 def slow_release(run, is_at_fault):
     run.root["service.version"] = "2.0" if is_at_fault else "1.0"
     run.call()
@@ -90,7 +103,7 @@ def dear_tenant(run, is_at_fault):
 
 
 KINDS = [repeated_tool_calls, repeated_requests, failing_tool, missed_commitment, silent_failures, cache_misses]
-KINDS.append(unused_tools)
+KINDS += [unused_tools, truncated_replies, failure_cause]
 
 
 def traffic(faults, days):
