@@ -10,6 +10,7 @@
             when status = 'dismissed' then format('Dismissed on {}: {}', dismissed_on, dismissed_because)
             when dismissed_on is not null
                 then format('It was dismissed on {}, and is now {} times as high.', dismissed_on, {{ say_number('rate / greatest(dismissed_rate, rate / 1000)') }})
+            when latest_rate = 0 then format('It stopped on {}, but too few runs have come since to show a fix.', fell_on)
             when fell_on is not null then format(
                 'It has been {} lower since {}, which does not yet show a fix.', {{ say_percent('1 - latest_rate / rate') }}, fell_on
             )
