@@ -44,7 +44,7 @@ found as (
 ),
 
 carrying_runs as (
-    select workload, experiment, design, subject, trace_id, sum(part.chars) as chars
+    select workload, experiment, design, subject, trace_id, conversation_id, sum(part.chars) as chars
     from (select trace_id, unnest(composition) as part from {{ ref('int_distinct_calls') }})
     inner join {{ ref('windowed_runs') }} using (trace_id)
     inner join found using (workload, experiment, design)
@@ -54,7 +54,8 @@ carrying_runs as (
 ),
 
 examples as (
-    select workload, experiment, design, subject, {{ finding_runs(['chars']) }} as example_trace_ids
+    select workload, experiment, design, subject, count(distinct coalesce(conversation_id, trace_id)) as conversations,
+        {{ finding_runs(['chars']) }} as example_trace_ids
     from carrying_runs
     group by workload, experiment, design, subject
 )
@@ -71,3 +72,5 @@ select
 from found
 left join examples using (workload, experiment, design, subject)
 left join (select workload, experiment, design, cache_hit_rate from {{ ref('design_summary') }}) using (workload, experiment, design)
+-- One conversation that opened one long file says little about the tool.
+where conversations is distinct from 1 or figure >= 2 * {{ var('finding_result_share') }}

@@ -66,6 +66,32 @@ unit_tests:
     expect:
       rows: [{headline: "The results of `fetch` are 40% of the input"}]
 
+  - name: one_conversation_needs_twice_the_share
+    model: finding_large_results
+    given:
+      - input: ref('tool_usage')
+        format: sql
+        rows: |
+          select 'w' as workload, 'e' as experiment, 'read' as tool, *
+          from (values ('one', 0.4), ('two', 0.4), ('flooded', 0.7)) as shares (design, result_share)
+      - input: ref('input_composition')
+        format: sql
+        rows: |
+          select 'w' as workload, 'e' as experiment, unnest(['one', 'two', 'flooded']) as design, 'tool_result' as kind, 'read' as tool,
+            10 as estimated_calls, 40000 as estimated_chars
+      - input: ref('windowed_runs')
+        format: sql
+        rows: |
+          select 'w' as workload, 'e' as experiment, *
+          from (values ('one', 'a', 'x'), ('one', 'b', 'x'), ('two', 'c', 'y'), ('two', 'd', 'z'), ('flooded', 'e', null))
+            as runs (design, trace_id, conversation_id)
+      - input: ref('int_distinct_calls')
+        format: sql
+        rows: |
+          select unnest(['a', 'b', 'c', 'd', 'e']) as trace_id, [{kind: 'tool_result', tool: 'read', chars: 4000}] as composition
+    expect:
+      rows: [{design: two}, {design: flooded}]
+
   - name: results_that_are_sent_as_user_messages_count
     description: In each of five runs, a call is sent the task, and a result of 3,000 characters after a word of introduction.
     model: finding_large_results
