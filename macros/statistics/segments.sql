@@ -6,12 +6,12 @@
 {#- A run's value for a key of `segments`. The run is in a segment if that equals the segment's `value`. -#}
 {% macro segment_value(key, runs='runs') -%}
     coalesce(
+        {{ runs }}.attributes[{{ key }}],
         case {{ key }}
             {%- for pair in segment_columns().split() %}
             when '{{ pair.split(':')[0] }}' then {{ runs }}.{{ pair.split(':')[1] }}
             {%- endfor %}
-        end,
-        {{ runs }}.attributes[{{ key }}]
+        end
     )
 {%- endmacro %}
 

@@ -56,6 +56,7 @@ select
             when cause_kind = 'class' then 'are of the class '
             when cause_kind = 'limit' then 'end at the limit '
             when cause_kind = 'tool' then 'end on an error of the tool '
+            when cause_kind = 'span' then 'end on an error of the span '
             when cause_kind = 'error' then 'end in the error '
             when subject = 'length' then 'end on a reply that was cut off for its '
             else 'end on a model call that met '
@@ -74,13 +75,13 @@ select
         when cause_kind = 'limit' then 'Read the last steps of the examples. If they make progress, raise the limit; if they go round, end the loop.'
         when cause_kind = 'tool' then 'Read its errors in error_families, and mend the commonest or give the agent a way round it.'
         when subject = 'rate_limit' then 'Retry with a growing wait, send fewer requests at once, or raise the quota.'
+        when cause_kind != 'model' or subject = 'other' then 'Read its messages in error_families, and mend the commonest.'
         when subject = 'context_overflow' then 'Shorten the history and large tool results before the call, or use a model with a larger window.'
         when subject = 'timeout' then 'Set the timeout against the times in call_health, and retry a call that passes it.'
         when subject = 'server' then 'Retry with a growing wait, and fall back on another model or region.'
         when subject = 'content_filter' then 'Read what the examples last sent. Reword or remove what trips the filter, and let the run go on after a refusal.'
         when subject = 'auth' then 'Check the key, and that it may use this model.'
         when subject = 'length' then 'Raise the limit on output tokens, or ask for a shorter reply.'
-        else 'Read its messages in error_families, and mend the commonest.'
     end as advice,
     'failures' as chart
 from causes

@@ -7,6 +7,7 @@ from cases import INVOKE, LLM, Cases, tool
 from kit import START, Folder, chat, span, trace_id
 
 from spanhouse.answers.summary_wording import causes
+from spanhouse.record.stand_ins import error_stand_in
 
 case = Cases()
 CALLS, TIMES, PATTERNS = {}, {}, {}
@@ -83,6 +84,7 @@ case("ends on a call", ANSWER, LIMITED, root=FAILED, failure_cause="rate_limit",
 case("got over it", LIMITED, ANSWER, root=FAILED, failure_cause=None)
 case("apologises", BROKEN, ANSWER, root=FAILED, failure_cause="refund", failure_cause_kind="tool")
 case("crashes later", BROKEN, ANSWER, root={"error.type": "KeyError"}, root_error=True, failure_cause="KeyError")
+case("has only a message", ("load", "root", {}, failing("No such customer")), failure_cause="load")
 case("labelled", LIMITED, root=FAILED | {"run.failure_class": "gave_up"}, failure_cause="gave_up")
 case("succeeds", BROKEN, ANSWER, failure_cause=None)
 case(
@@ -94,6 +96,11 @@ case(
 )
 case("loops", BROKEN, root={"error.type": "GraphRecursionError"}, root_error=True, failure_cause_kind="limit")
 case("halts", ANSWER, root={"run.outcome": "halted", "inspect.limit": "token"}, failure_cause="token_limit")
+
+
+# `record --no-text` must keep enough of a message to tell its kind.
+for kind, message in {"auth": "Invalid API key", "server": "Overloaded", "context_overflow": "Prompt too long"}.items():
+    call(f"{kind} without text", chat(None, None), failing(error_stand_in(message)), error_kind=kind)
 
 
 def timed(name, *steps, **expected):
@@ -177,6 +184,15 @@ def test_an_error_counts_where_it_began_without_what_varies(built):
 def test_a_conversation_takes_its_latest_score(built):
     scores = dict(built.rows("select conversation_id, score from conversations"))
     assert scores == {"langfuse": 0.5, "phoenix": 1, "inline": 0.75, "unscored": None}
+
+
+@pytest.mark.slow
+def test_a_conversations_score_is_forgotten_with_its_last_run(folder):
+    spans = [span(turn, "call", attributes=chat() | {"session.id": "langfuse"}) for turn in "ab"]
+    folder.run("build", folder.write("a.jsonl", spans), folder.write("b.json", json.dumps(SCORES[0])))
+    for turn, left in (("a", 1), ("b", 0)):
+        folder.run("forget", "--trace-id", trace_id(turn), "--yes")
+        assert folder.one("select count(*) from raw_events") == left
 
 
 @pytest.mark.parametrize(

@@ -94,9 +94,9 @@ models:
       - name: score_name
         description: The evaluation that gave its score, if one did.
       - name: failure_cause
-        description: "Why it did not succeed: its class, or else the limit, model's error, tool or type of error that it ended on. NULL if the trace shows none."
+        description: "Why it did not succeed: its class, or else the limit, model's error, tool, type of error or failed span that it ended on. NULL if the trace shows none."
       - name: failure_cause_kind
-        description: "Which of those it is: `class`, `limit`, `model`, `tool` or `error`; or `person`, for a run that was `interrupted`."
+        description: "Which of those it is: `class`, `limit`, `model`, `tool`, `error` or `span`; or `person`, for a run that was `interrupted`."
       - name: first_model
         description: The model that its first call asked for.
       - name: failure_type

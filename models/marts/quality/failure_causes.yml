@@ -9,7 +9,7 @@ models:
       - name: cause
         description: Their `failure_cause` in `runs`. NULL if the traces show none.
       - name: cause_kind
-        description: "`class`, `limit`, `model`, `tool`, `error` or `person`."
+        description: "`class`, `limit`, `model`, `tool`, `error`, `span` or `person`."
       - name: failure_class
         description: The class that the runs were given.
       - name: failure_type

@@ -1,7 +1,7 @@
 -- One row per design, metric and value whose runs look far worse than the others, strongest first. `segments` tests them.
 {{ config(materialized='ephemeral') }}
 {%- set design = 'workload, experiment, design, metric' %}
-{#- Keys that say who or where. Any other may have been set by the way that the run went. #}
+{#- Keys that say who or where. Any other may hold a measure of the run, or have been set by its failure. #}
 {%- set given_words = 'tenant|org|organi[sz]ation|company|customer|account|team|workspace|project|product|plan|tier|region|zone'
     ~ '|country|locale|language|channel|model|provider|class|release|version|environment|user|host|pod|shard|agent' %}
 {%- set outcome_words = 'status|state|errors?|exception|fail(ed|ure)?|outcome|result|success(ful)?|succeeded|ok|passed|reason|exit'
@@ -29,7 +29,8 @@ wholes as (
 ),
 
 sums as (
-    select {{ design }}, key, value, count(*) as runs, sum(sampling_weight) as weight, {{ total('amount * sampling_weight') }}::double as amount
+    select {{ design }}, key, value, count(*) as runs, count_if(amounts.amount = 1) as failures,
+        sum(sampling_weight) as weight, {{ total('amount * sampling_weight') }}::double as amount
     from traits
     inner join amounts using (trace_id)
     where value != ''
@@ -56,7 +57,7 @@ worse as (
 )
 
 select
-    {{ design }}, key, name, value, runs, all_runs - runs as other_runs, weight, mean, others_mean, tests,
+    {{ design }}, key, name, value, runs, failures, all_runs - runs as other_runs, weight, mean, others_mean, tests,
     row_number() over (
         partition by {{ design }}
         order by round((mean - others_mean) * sqrt(weight * (all_weight - weight) / all_weight), 6) desc,
@@ -66,9 +67,9 @@ from worse
 where key in ({% for pair in segment_columns().split() %}'{{ pair.split(':')[0] }}', {% endfor %}) or (
     -- What a convention defines is a fact of the run, a count or a result, unless it names who did the work.
     key not in (select key from ({{ known_keys('worse') }}) where field not in ('agent_name', 'graph_agent', 'function_id', 'provider'))
+    and not regexp_matches(words, '\b({{ outcome_words }})\b')
     and (is_given or not (
-        regexp_matches(words, '\b({{ outcome_words }})\b')
-        or (metric = 'failure_rate' and mean > {{ var('segment_max_failure_rate') }})
+        (metric = 'failure_rate' and mean > {{ var('segment_max_failure_rate') }})
         or (try_cast(value as double) is not null and not ends_with(words, ' id'))
     ))
 )

@@ -69,7 +69,7 @@ select
     other_runs,
     if(metric = 'latency', round(exp(mean), 6), mean) as figure,
     if(metric = 'latency', round(exp(others_mean), 6), others_mean) as others_figure,
-    case when metric = 'failure_rate' then round(runs * (mean - others_mean)) end as excess_failed_runs,
+    case when metric = 'failure_rate' then round(failures * (1 - others_mean / mean)) end as excess_failed_runs,
     tests
 from candidates
 inner join tested using ({{ design }}, place)

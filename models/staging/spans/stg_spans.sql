@@ -76,7 +76,8 @@ select
         when {{ names_a_limit('left(coalesce(classed.error_message, status_message), 200)') }} then 'step_limit'
     end as reached_limit,
     regexp_matches(rare['end_reason'], '(?i)^(user.?)?(interrupt|cancel|abort)') as was_interrupted,
-    coalesce(lower(span_type) = 'human' or {{ names_a_wait_for_person('coalesce(tool, name)') }}, false) as waits_for_person,
+    parent_span_id is not null and coalesce(stated_role, '') not in ('llm', 'agent')
+        and coalesce(lower(span_type) = 'human' or {{ names_a_wait_for_person('coalesce(tool, name)') }}, false) as waits_for_person,
     -- A log has only the moments at which a tool was asked for and answered.
     scope_name is not distinct from 'spanhouse.transcript' as may_include_approval,
     tool,

@@ -2,7 +2,7 @@
 {{ config(materialized='ephemeral') }}
 
 with spans as (
-    select spans.trace_id, span_id, start_ns, is_error, error_kind, error_type, reached_limit, was_interrupted, is_on_last_chain
+    select spans.trace_id, span_id, name, start_ns, is_error, error_kind, error_type, reached_limit, was_interrupted, is_on_last_chain
     from {{ ref('stg_spans') }} as spans
     inner join {{ ref('int_span_tree') }} using (span_key)
     where not is_judge and (is_error or reached_limit is not null or was_interrupted)
@@ -42,15 +42,17 @@ faults as (
     left join last_sound_steps using (trace_id)
     where is_fault and (if(is_call, call_ns, tool_ns) >= greatest(end_ns, start_ns + 1)) is not true
     union all
-    -- A model's error may have no call of its own. A timeout or a refused key could be of any service, and keeps its type.
+    -- A model's error may have no call of its own. Any service may time out or refuse, so there the type says more.
     select
         trace_id,
         3,
         start_ns,
-        if(error_kind in ('rate_limit', 'context_overflow', 'content_filter') or (error_kind != 'other' and error_type is null), 'model', 'error') as kind,
-        if(kind = 'model', error_kind, error_type)
+        if(error_kind in ('context_overflow', 'content_filter'), 'model', 'error') as kind,
+        if(kind = 'model' or error_kind = 'rate_limit', error_kind, coalesce(error_type, nullif(error_kind, 'other')))
     from spans
     where is_error and is_on_last_chain
+    union all
+    select trace_id, 5, start_ns, 'span', name from spans where error_kind is not null and is_on_last_chain
 )
 
 select trace_id, unnest(arg_min({fault_kind: kind, fault: cause}, (precedence, -start_ns, kind, cause)))
