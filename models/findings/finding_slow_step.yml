@@ -20,7 +20,7 @@ models:
           {% set waits %}
               select trace_id, if(kind = 'retry', 'retry', subject) as step, sum(ns) / 1e9 as seconds
               from {{ ref('int_run_times') }}
-              where kind in ('tool', 'retry')
+              where kind in ('tool', 'retry') and not may_include_approval
               group by all
           {% endset %}
           {# Only steps that reach the threshold in a few runs, since each is counted in every run. #}

@@ -135,7 +135,11 @@ def test_a_langfuse_download():
         "langfuse.trace.metadata.plain": "1",
         "langfuse.observation.type": "span",
     }
-    assert result.evaluations == [(TRACE, None, "right", 0, None), (TRACE, CHILD, "tone", None, "calm")]
+    assert result.evaluations == [
+        (TRACE, None, "right", 0, None),
+        (TRACE, CHILD, "tone", None, "calm"),
+        (None, None, "session", 1, None),
+    ]
 
 
 @pytest.mark.parametrize(

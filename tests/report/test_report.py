@@ -111,7 +111,7 @@ def test_a_run_too_long_to_read_leaves_room_for_the_others(small, monkeypatch):
 def test_names_are_escaped_and_no_prompt_or_error_message_is_there(small_page):
     assert "<img src=x" not in small_page
     assert PROMPT not in small_page
-    assert charts_of(small_page, MARKUP, "failures")[0]["rows"] == [[MARKUP, "40 runs · 100%", []]]
+    assert charts_of(small_page, MARKUP, "failures")[0]["rows"] == [[MARKUP, "40 runs · 100%", [2]]]
 
 
 def test_input_is_split_into_parts_that_add_up():
