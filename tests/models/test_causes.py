@@ -84,7 +84,7 @@ case("ends on a call", ANSWER, LIMITED, root=FAILED, failure_cause="rate_limit",
 case("got over it", LIMITED, ANSWER, root=FAILED, failure_cause=None)
 case("apologises", BROKEN, ANSWER, root=FAILED, failure_cause="refund", failure_cause_kind="tool")
 case("crashes later", BROKEN, ANSWER, root={"error.type": "KeyError"}, root_error=True, failure_cause="KeyError")
-case("has only a message", ("load", "root", {}, failing("No such customer")), failure_cause="load")
+case("has only a message", ANSWER, ("load", "root", {}, failing("No such customer")), failure_cause="load")
 case("labelled", LIMITED, root=FAILED | {"run.failure_class": "gave_up"}, failure_cause="gave_up")
 case("succeeds", BROKEN, ANSWER, failure_cause=None)
 case(
