@@ -33,6 +33,8 @@ checked as (
         count(*) filter (failure_cause = subject) as ended_runs,
         count(*) filter (failure_cause = subject and outcome = 'completed') as completed_runs,
         count(*) filter (fault = subject and succeeded) as unharmed_runs,
+        min(model_calls) filter (failure_cause = subject) as fewest_calls,
+        if(count(*) filter (succeeded) >= {{ var('finding_min_successes') }}, max(model_calls) filter (succeeded), null) as most_calls_needed,
         {{ weighted_rate('not succeeded', 'fault = subject') }} as rate_with_fault,
         {{ effective_sample('fault = subject') }} as runs_with_fault,
         {{ weighted_rate('not succeeded', 'fault is distinct from subject') }} as rate_without_fault
@@ -72,6 +74,10 @@ select
     ) as uncertainty,
     case
         when cause_kind = 'class' then 'Read the examples for what they share. failure_composition says what a fix would be worth.'
+        when cause_kind = 'limit' and fewest_calls >= 2 * most_calls_needed then format(
+            'No run that succeeded needed more than {}, so a higher limit is unlikely to help. Read the last steps of the examples for the loop.',
+            {{ say_count('most_calls_needed', 'model call') }}
+        )
         when cause_kind = 'limit' then 'Read the last steps of the examples. If they make progress, raise the limit; if they go round, end the loop.'
         when cause_kind = 'tool' then 'Read its errors in error_families, and mend the commonest or give the agent a way round it.'
         when subject = 'rate_limit' then 'Retry with a growing wait, send fewer requests at once, or raise the quota.'

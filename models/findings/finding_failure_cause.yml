@@ -72,3 +72,20 @@ unit_tests:
     expect:
       rows:
         - {headline: 10 of 40 failed runs end on a model call that met `timeout`, figure: 0.25, risk_runs: 10}
+
+  - name: a_limit_that_no_success_came_near_is_not_to_be_raised
+    model: finding_failure_cause
+    given:
+      - input: ref('failure_causes')
+        rows: [{workload: w, experiment: e, design: d, cause: max_steps, cause_kind: limit, runs: 5, share: 1}]
+      - input: ref('windowed_runs')
+        format: sql
+        rows: |
+          select 'w' as workload, 'e' as experiment, 'd' as design, n >= 5 as succeeded, if(n < 5, 'max_steps', null) as failure_cause,
+              if(n < 5, 50, n) as model_calls
+          from range(25) as runs (n)
+    expect:
+      rows:
+        - advice: >-
+            No run that succeeded needed more than 24 model calls, so a higher limit is unlikely to help. Read the last steps of
+            the examples for the loop.
