@@ -219,5 +219,11 @@ sources:
             description: The kind of finding.
           - name: workload
             description: Its workload.
+          - name: design
+            description: Its design, if it has one.
+          - name: subject
+            description: Its subject. `forget` empties this in every row, since it may name a user.
+          - name: headline
+            description: What it said then. `forget` empties this too.
           - name: folded_ids
             description: The findings that were told as part of it.

@@ -35,7 +35,7 @@ names as (
     from (
         select trace_id, unnest(list_concat(
             [{key: 'release', value: release}, {key: 'design', value: design}, {key: 'class', value: class}],
-            [entry for entry in map_entries(attributes) if entry.key not in {{ deployed }} and entry.key != 'class']
+            [entry for entry in map_entries(attributes) if not list_contains({{ spend_dimensions() }} || ['prompt', 'class'], entry.key)]
         )) as name
         from {{ ref('windowed_runs') }}
         semi join sampled using (trace_id)

@@ -19,7 +19,7 @@ with said as (
     from {{journal}}
 ),
 latest as (from said qualify row_number() over (partition by said_id order by build_id desc) = 1)
-select id, status, changed_on, kind, workload, folded_ids
+select id, status, changed_on, kind, workload, design, subject, headline, folded_ids
 from ({{findings}})
 where not exists (
     from latest

@@ -58,7 +58,6 @@ COLUMNS = {
         "seconds": "double",
         "reason": "varchar",
     },
-    # It has no subject and no headline, which may name a user, so that an erasure need not change it.
     "finding_changes": {
         "build_id": "bigint",
         "announced_at": "timestamptz",
@@ -67,6 +66,9 @@ COLUMNS = {
         "changed_on": "date",
         "kind": "varchar",
         "workload": "varchar",
+        "design": "varchar",
+        "subject": "varchar",
+        "headline": "varchar",
         "folded_ids": "varchar[]",
     },
     "raw_labels": {

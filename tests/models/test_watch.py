@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from random import Random
 
 import pytest
-from kit import PRICES, START, Folder, chat, prose, span
+from kit import PRICES, START, Folder, chat, prose, span, trace_id
 
 DAY = 86400
 MIDNIGHT = DAY - START % DAY
@@ -206,6 +206,9 @@ def test_news_stops_the_job_once_and_a_dismissal_holds_until_it_grows(folder):
     assert folder.json("findings") == []
     assert "Worse: " in night(12, 10, status=4)
     assert folder.rows("select status from finding_changes order by build_id") == [("new",), ("dismissed",), ("worse",)]
+    assert folder.one("select count(*) from finding_changes where contains(headline, 'search')") == 3
+    folder.run("forget", "--trace-id", trace_id("<!here> *desk*-12-0"), "--yes")
+    assert folder.one("select count(*), count(headline), count(subject) from finding_changes") == (3, 0, 0)
 
 
 @pytest.mark.parametrize(

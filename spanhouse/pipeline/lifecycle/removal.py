@@ -70,6 +70,8 @@ def remove(
             _remember(writer, target)
             _remove_from_sources(writer)
         _blank_messages(writer, target)
+        if preview and target.is_urgent:
+            _blank_announcements(writer)
         if preview:
             _remove_from_models(writer)
         # Commit even if nothing matched: `forget` must delete the superseded files that an earlier prune left.
@@ -135,6 +137,16 @@ def _blank_messages(writer: Writer, target: Target) -> None:
         if condition := _is_quoting(writer, table, target):
             blanked = f"if({condition}, 'Erased.', {column}) as {column}"
             replace_rows(writer, table, f"select * replace ({blanked}) from {scan_ingested(writer, table)}")
+        if table in published:
+            published[table] = ingested[table]
+
+
+def _blank_announcements(writer: Writer) -> None:
+    """A finding may have named a user or a tenant whose runs have gone, and nothing says which finding did."""
+    ingested, published, table = writer.manifest.ingested, writer.manifest.published, "finding_changes"
+    if table in ingested and ingested[table].rows:
+        blanked = "null::varchar as subject, null::varchar as headline"
+        replace_rows(writer, table, f"select * replace ({blanked}) from {scan_ingested(writer, table)}")
         if table in published:
             published[table] = ingested[table]
 
