@@ -30,7 +30,7 @@ def describe_summary(summary: Summary, store_option: Sequence[str] = ()) -> str:
     news = [change for change in summary.changes if summary.is_nightly or change["status"] in NEWS]
     parts = [_last_days(summary.last_days), _listed("News:", news, store_option, "findings", "--changes")]
     if summary.is_nightly:
-        parts.append(_standing(summary.findings, bool(news), store_option))
+        parts.append(_standing(summary, bool(news), store_option))
     else:
         if summary.overview:
             parts.append(_picture(summary.overview, summary.models, summary.causes))
@@ -47,7 +47,10 @@ def _last_days(rows: list[Row]) -> Iterator[str]:
         yield f"The table last_day has {counted(len(rows) - SHOWN, 'more workload')}."
 
 
-def _standing(findings: list[Row], has_news: bool, store_option: Sequence[str]) -> Iterator[str]:
+def _standing(summary: Summary, has_news: bool, store_option: Sequence[str]) -> Iterator[str]:
+    findings, overview = summary.findings, summary.overview
+    if overview and overview["cost_usd"]:
+        yield f"Spend {period(overview)} was {_spend(overview, summary.models)}"
     command = shlex.join(["spanhouse", "findings", *store_option])
     standing = f"{counted(len(findings), 'finding')} in all: {command}" if findings else "No findings."
     yield standing if has_news else f"No news. {standing}"

@@ -195,7 +195,7 @@ def test_news_stops_the_job_once_and_a_dismissal_holds_until_it_grows(folder):
     digest = folder.run("findings", "--changes", "--format", "markdown").stdout
     assert digest.startswith("- **New:** `< !here> *desk* / production / default`: 50% of tool calls")
     quiet = night(10, 2, status=0).splitlines()
-    assert (len(quiet), quiet[-1]) == (7, "No news. 1 finding in all: spanhouse findings")
+    assert (len(quiet), quiet[-1]) == (8, "No news. 1 finding in all: spanhouse findings")
     assert folder.run("findings", "--changes", "--format", "markdown").stdout == ""
 
     [finding] = folder.json("findings")
