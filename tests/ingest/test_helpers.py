@@ -20,8 +20,8 @@ ROWS = [
 BAD = ROWS[0] | {"Timestamp": "noon"}
 SCORE = {"traceId": "a" * 32, "name": "quality", "value": 1, "dataType": "NUMERIC"}
 REQUESTS = [document(span(spanId=row["SpanId"])) for row in ROWS]
-# Arrow does not read a kind by its name.
-NAMED_KINDS = [document(span(spanId=row["SpanId"], kind="SPAN_KIND_CLIENT")) for row in ROWS]
+# Arrow does not read a field that it does not know.
+UNUSUAL = [document(span(spanId=row["SpanId"], future=1)) for row in ROWS]
 
 
 def lines(records):
@@ -63,7 +63,7 @@ def _small_pieces(monkeypatch):
         (lines([SCORE] * 300), 0, []),
         (lines(ROWS)[:-20], 299, []),
         (parquet([*ROWS[:199], BAD, *ROWS[199:]]), 300, ["row 200"]),
-        (lines([*NAMED_KINDS[:100], *REQUESTS[100:200], *NAMED_KINDS[200:]]), 300, []),
+        (lines([*UNUSUAL[:100], *REQUESTS[100:200], *UNUSUAL[200:]]), 300, []),
     ],
     ids=["sound", "bad record", "two formats", "events", "cut off", "parquet", "unusual OTLP"],
 )
@@ -77,7 +77,7 @@ def test_helpers_change_nothing(content, spans, rejects):
 
 def test_once_arrow_reads_a_file_again_it_needs_no_other_process():
     with Watched() as executor:
-        reading(lines([*NAMED_KINDS[:10], *REQUESTS[10:]]), Helpers(lambda: executor, 2))
+        reading(lines([*UNUSUAL[:10], *REQUESTS[10:]]), Helpers(lambda: executor, 2))
     assert 0 < executor.taken < 6
 
 

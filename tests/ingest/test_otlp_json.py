@@ -138,6 +138,11 @@ def test_dialects_give_the_same_row(dialect):
     assert (result.spans, result.rejects) == (read(FULL).spans, [])
 
 
+def test_protobufs_own_json_stays_in_arrow():
+    text = json.dumps(with_base64_ids(json.loads(DIALECTS["enum names"])))
+    assert columnar.spans_from_json(text.encode()).to_pylist(maps_as_pydicts="strict") == read(FULL).spans
+
+
 @pytest.mark.parametrize(
     ("fields", "reason"),
     [

@@ -3,14 +3,18 @@
 It rejects nothing. Anything unusual is left to `documents`, which defines the rows that both must give.
 """
 
+import re
+from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from ... import limits
+from ... import ids, limits, values
+from ...errors import BadRecord
 from ...schema import SPAN_EVENT, SPANS
 from . import arrow_text, long_requests
 from .arrow_text import Unusual, flatten, relist
@@ -18,6 +22,7 @@ from .arrow_text import Unusual, flatten, relist
 # Structured messages need five levels: messages, message, parts, part, arguments.
 VALUE_DEPTH = 5
 _EMPTY_REQUEST = b'\n{"resourceSpans":[]}\n'
+_ENUM = re.compile(rb'"(?:kind|code)"\s*:\s*(.)')
 
 
 def spans_from_json(piece: bytes) -> pa.Table | None:
@@ -47,7 +52,7 @@ def span_counts(requests: pa.Array) -> np.ndarray:
 
 def _parse(piece: bytes) -> tuple[pa.Table, pa.Array] | None:
     """The spans, and the list of ResourceSpans of each document."""
-    quoting = _is_quoted(piece, b'"intValue"'), _is_quoted(piece, b'"startTimeUnixNano"')
+    quoting = _is_quoted(piece, b'"intValue"'), _is_quoted(piece, b'"startTimeUnixNano"'), _names_enums(piece)
     # The parser's set-up doubles with each level, and most exports need only one.
     for depth in (1, VALUE_DEPTH):
         try:
@@ -83,10 +88,19 @@ def _is_quoted(piece: bytes, key: bytes) -> bool:
     return start < 0 or piece[start + len(key) : start + 40].lstrip(b": ").startswith(b'"')
 
 
+def _names_enums(piece: bytes) -> bool:
+    """Protobuf's own JSON writes `"SPAN_KIND_CLIENT"` where OTLP's has 3, and a status code likewise."""
+    first = _ENUM.search(piece)
+    return first is not None and first[1] == b'"'
+
+
 @cache
-def document_schema(depth: int, are_integers_quoted: bool, are_times_quoted: bool) -> pa.Schema:
+def document_schema(
+    depth: int, are_integers_quoted: bool, are_times_quoted: bool, names_enums: bool = False
+) -> pa.Schema:
     text, count = pa.string(), pa.int64()
     time = text if are_times_quoted else count
+    enum = text if names_enums else pa.int8()
     scalars = {
         "stringValue": text,
         "intValue": text if are_integers_quoted else count,
@@ -107,10 +121,10 @@ def document_schema(depth: int, are_integers_quoted: bool, are_times_quoted: boo
         **identified,
         parentSpanId=text,
         name=text,
-        kind=pa.int8(),
+        kind=enum,
         startTimeUnixNano=time,
         endTimeUnixNano=time,
-        status=pa.struct({"code": pa.int8(), "message": text}),
+        status=pa.struct({"code": enum, "message": text}),
         events=list_of(timeUnixNano=time, name=text, **attributed),
         links=list_of(**identified),
         droppedEventsCount=count,
@@ -139,10 +153,10 @@ def spans_from_groups(groups: pa.Array) -> pa.Table:
         "span_id": span_ids,
         "parent_span_id": _ids(spans.field("parentSpanId"), 16),
         "name": spans.field("name").fill_null(""),
-        "kind": _enum(spans.field("kind")),
+        "kind": _enum(spans.field("kind"), values.span_kind),
         "start_ns": start,
         "end_ns": pc.if_else(pc.equal(end, 0), start, end),
-        "status_code": _enum(status.field("code")),
+        "status_code": _enum(status.field("code"), values.status_code),
         "status_message": _null_if_empty(status.field("message")),
         "attributes": attributes,
         "attribute_types": attribute_types,
@@ -170,17 +184,31 @@ def _repeated(texts: pa.Array, owners: np.ndarray) -> pa.Array:
     return texts.take(owners)
 
 
-def _ids(ids: pa.Array, digits: int) -> pa.Array:
-    ids = _null_if_empty(ids)
-    if not pc.all(pc.match_substring_regex(ids, f"^[0-9a-f]{{{digits}}}$"), min_count=0).as_py():
-        raise Unusual
-    return pc.if_else(pc.equal(ids, "0" * digits), None, ids)
+def _ids(spelled: pa.Array, digits: int) -> pa.Array:
+    spelled = _null_if_empty(spelled)
+    if _all_match(spelled, f"^[0-9a-f]{{{digits}}}$"):
+        return pc.if_else(pc.equal(spelled, "0" * digits), None, spelled)
+    # Protobuf's own JSON writes them in base64, which at these lengths is always padded.
+    if _all_match(spelled, "=$"):
+        return _read_each_distinct(spelled, ids.trace_id if digits == 32 else ids.span_id, pa.string())
+    raise Unusual
 
 
-def _enum(numbers: pa.Array) -> pa.Array:
-    if (pc.min(numbers).as_py() or 0) < 0:
-        raise Unusual
-    return numbers.fill_null(0)
+def _all_match(texts: pa.Array, pattern: str) -> bool:
+    return bool(pc.all(pc.match_substring_regex(texts, pattern), min_count=0).as_py())
+
+
+def _enum(spelled: pa.Array, read: Callable[[Any], int]) -> pa.Array:
+    return _read_each_distinct(spelled, read, pa.int8()).fill_null(0)
+
+
+def _read_each_distinct(spelled: pa.Array, read: Callable[[Any], Any], kind: pa.DataType) -> pa.Array:
+    """By the function that reads one record's value, so that both paths have one rule."""
+    encoded = spelled.dictionary_encode()
+    try:
+        return pa.array([read(value) for value in encoded.dictionary.to_pylist()], kind).take(encoded.indices)
+    except (BadRecord, UnicodeDecodeError):
+        raise Unusual from None
 
 
 def _null_if_empty(texts: pa.Array) -> pa.Array:
