@@ -33,7 +33,7 @@ parsed_pieces as materialized (
             number = 1 as is_first,
             number = piece_count as is_last,
             any_value(piece) as piece,
-            list({span_key: span_key, direction: direction, section: section, number: number}) as places
+            list({span_key: span_key, direction: direction, section: section::integer, message: number::integer}) as places
         from (
             select * exclude (pieces), unnest(pieces) as piece, generate_subscripts(pieces, 1) as number, len(pieces) as piece_count
             from cut
@@ -58,8 +58,10 @@ messages as (
     select trace_id, span_key, direction, section, unnest(messages) as message, generate_subscripts(messages, 1) as number
     from lists
     union all
-    select trace_id, place.span_key, place.direction, place.section, message, place.number
-    from (select trace_id, messages[1] as message, unnest(places) as place from parsed_pieces) as placed
+    select trace_id, place.span_key, place.direction, place.section, placed.message, place.message
+    from (
+        select trace_id, messages[1] as message, unnest(places) as place from parsed_pieces semi join cut_wrongly using (trace_id)
+    ) as placed
     anti join cut_wrongly on placed.trace_id = cut_wrongly.trace_id and place.span_key = cut_wrongly.span_key
 )
 
@@ -69,3 +71,6 @@ select
     list({span_key: span_key, direction: direction, section: section::integer, message: number::integer}) as places
 from messages
 group by trace_id, hash(message)
+union all
+-- These are distinct already, but for a message that is the first or last of some lists and not of others.
+select trace_id, messages[1], places from parsed_pieces anti join cut_wrongly using (trace_id)
