@@ -21,6 +21,15 @@ models:
             'if(count_if(' ~ is_scored ~ ') >= ' ~ var('finding_min_count')
               ~ ' and ' ~ weighted_rate(is_scored) ~ ' >= ' ~ var('finding_silent_share') ~ ', count(*), null)'
           ) }}
+      watch:
+        threshold: "{{ var('finding_silent_share') }}"
+        counts: |
+          {% set joins %}
+              left join (select trace_id, is_silent from {{ ref('int_failures') }}) using (trace_id)
+              semi join {{ judged_days() }} as judged
+                  on (runs.workload, runs.design, {{ day_of_run() }}) = (judged.workload, judged.design, judged.day)
+          {% endset %}
+          {{ counts_by_run('is_silent is true', risk_runs='is_silent is true', joins=joins) }}
       example_shows: >
         select run.outcome = 'completed' and not run.succeeded
     columns:

@@ -60,6 +60,10 @@ models:
         description: The effective sample behind `failure_rate_with_error`.
       - name: effective_runs_without_error
         description: The effective sample behind `failure_rate_without_error`.
+      - name: duration_ms_p50
+        description: The median time of its calls, without those that were declined.
+      - name: duration_ms_p95
+        description: The 95th percentile of the same.
       - name: declined_calls
         description: Calls that a person refused, or that were cancelled. They are not among `errors`.
       - name: wasted_repeats
@@ -70,6 +74,8 @@ models:
         description: The cost of the model calls that asked for nothing but wasted repeats.
       - name: estimated_error_cost_usd
         description: What `error_cost_usd` would be had no trace been sampled out.
+      - name: last_offered_on
+        description: The UTC day of the latest run that was offered it.
 
 unit_tests:
   - name: offers_are_unknown_where_none_is_captured

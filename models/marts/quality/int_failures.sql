@@ -20,11 +20,14 @@ classes as (
 
 select
     runs.trace_id,
+    runs.started_at,
     runs.workload,
     runs.experiment,
     runs.design,
     runs.failure_class,
     runs.failure_type,
+    runs.failure_cause,
+    runs.failure_cause_kind,
     runs.failure_stage,
     runs.outcome,
     runs.has_root,
