@@ -65,6 +65,15 @@ class Project:
             model.scope in ("trace", scope) and self.can_be_narrowed(scope, model.reads) for model in unstored
         )
 
+    def is_wholly_built_in(self, model: Model) -> bool:
+        """Whether a model's SQL holds nothing that the project wrote: no macro, and no ephemeral model."""
+        read = (self.models[name] for name in model.reads if name in self.models)
+        return (
+            model.file.is_built_in
+            and not self.templates.has_replaced_macros
+            and all(self.is_wholly_built_in(other) for other in read if other.kind == "ephemeral")
+        )
+
     def inlined(self, sql: str, reads: Iterable[str]) -> tuple[str, list[str]]:
         """SQL that runs against stored tables alone, and the tables that it then reads."""
         return self.with_inlined(

@@ -1,7 +1,7 @@
 """Finds the runs of a slice, and numbers its parts: one for each value of `by`, or else one in all.
 
-Running each mart's own SQL once for each value is right for any model, whatever it groups by. The cost grows with the
-values, which is why they are limited.
+Running each mart's own SQL for each value is right for any model, whatever it groups by. A project's own models are
+planned again for each, which is why the values are limited.
 """
 
 import re
@@ -17,7 +17,6 @@ from spanhouse.slices.choice import Slice
 from spanhouse.slices.run_names import RunNames
 from spanhouse.store.views import Views
 
-# A mart's SQL is run once for each.
 MAX_VALUES = 200
 
 

@@ -1,11 +1,12 @@
 """Presents a store as if it held only the runs of a slice.
 
 A table whose `scope` is a trace or a conversation keeps the rows of those runs, and so does all that `runs` is made
-from. Any other, such as a mart, is made again from the SQL that the manifest recorded, once for each part of the slice.
+from. Any other, such as a mart, is made again from the SQL that the manifest recorded, for each part of the slice.
 The connection holds these schemas:
 
     stored    the tables as they were published
     slice     which runs were chosen, and the part that each is in
+    parts     the tables, for all the parts at once: see `all_parts.py`
     part_N    the tables, for the runs of one part
     main      what the reader sees: the parts together, with a column that tells them apart
 """
@@ -22,6 +23,7 @@ from spanhouse.errors import WarehouseError
 from spanhouse.functions.registry import provide_functions
 from spanhouse.scopes import RUNS
 from spanhouse.slices import format_2
+from spanhouse.slices.all_parts import PART, PARTS_WORTH_JOINING, for_all_parts, rows_of_part
 from spanhouse.slices.choice import Slice
 from spanhouse.slices.chosen_runs import choose_runs
 from spanhouse.store.manifest import Table, Tables
@@ -35,10 +37,12 @@ class SlicedViews(Views):
         self.stored, self.chosen = stored, chosen
         self._facts = _sources_of(self.tables, RUNS)
         self._in_parts: set[tuple[int, str]] = set()
+        self._in_all_parts: set[str] = set()
+        self._is_joined: dict[str, bool] = {}
         self._columns: dict[str, list[str]] = {}
         self._is_remade: dict[str, bool] = {}
         # By this, a period that the reader names takes the place of `window_days`.
-        run(self.connection, f"set variable has_period = {has_period}; create schema stored")
+        run(self.connection, f"set variable has_period = {has_period}; create schema stored; create schema parts")
         with self._among_stored():
             self.parts = range(1, choose_runs(stored, chosen) + 1)
         for part in self.parts:
@@ -143,6 +147,8 @@ class SlicedViews(Views):
         if (part, name) in self._in_parts:
             return qualified
         table = self.tables[name]
+        if table.kind == "table" and self._made_at_once(name):
+            return rows_of_part(self._in_every_part(name), part)
         if self._is_filtered(name):
             sql = f"from {self._stored(name)} semi join (from slice.runs where part = {part}) using (trace_id)"
         else:
@@ -157,6 +163,43 @@ class SlicedViews(Views):
             reason = str(error).splitlines()[0]
             raise WarehouseError(f"'{name}' could not be made for the runs {self.chosen}: {reason}") from None
         self._in_parts.add((part, name))
+        return qualified
+
+    def _made_at_once(self, name: str) -> bool:
+        """Make a table for all the parts in one query, if that can be done and pays."""
+        if name not in self._is_joined:
+            is_fit = len(self.parts) >= PARTS_WORTH_JOINING and self.tables[name].is_built_in and self.is_remade(name)
+            self._is_joined[name] = is_fit and self._try_at_once(name)
+        return self._is_joined[name]
+
+    def _try_at_once(self, name: str) -> bool:
+        table = self.tables[name]
+        sources = {
+            read: rows_of_part(self._in_every_part(read)) if self.is_narrowed(read) else self._stored(read)
+            for read in table.reads
+        }
+        provide_functions(self.connection, table.sql)
+        try:
+            run(self.connection, f"create table parts.{quote_name(name)} as {for_all_parts(table.sql, sources)}")
+        except duckdb.InterruptException:
+            raise KeyboardInterrupt from None
+        except duckdb.Error:
+            # Not all SQL can stand in a lateral join, and one part at a time also needs less memory.
+            return False
+        return True
+
+    def _in_every_part(self, name: str) -> str:
+        """The name in SQL of a narrowed table with the rows of every part, and the part of each."""
+        qualified = f"parts.{quote_name(name)}"
+        if name not in self._in_all_parts and not self._made_at_once(name):
+            if self._is_filtered(name):
+                sql = f"""select chosen.part as {PART}, own.*
+                    from {self._stored(name)} as own inner join slice.runs as chosen on own.trace_id = chosen.trace_id"""
+            else:
+                each = (f"select {part} as {PART}, * from {self._in_part(part, name)}" for part in self.parts)
+                sql = " union all ".join(each)
+            run(self.connection, f"create view {qualified} as {sql}")
+            self._in_all_parts.add(name)
         return qualified
 
     def _stored(self, name: str) -> str:

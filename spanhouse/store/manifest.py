@@ -51,6 +51,8 @@ class Table:
     tags: tuple[str, ...] = ()
     # The model's config of that name. Formats 1 and 2 did not record it.
     scope: str = ""
+    # Whether its SQL is all the package's own, so that a slice may make it for many parts at once.
+    is_built_in: bool = False
     # The traces that a per_trace model lacks, since they did not fit in memory.
     left_out: dict[str, str] = field(default_factory=dict)
 

@@ -28,4 +28,4 @@ from {{ ref('runs') }} as runs
 inner join {{ ref('int_turns') }} using (trace_id)
 left join {{ ref('int_conversation_scores') }} as scores using (conversation_key)
 group by conversation_key, conversation_id, workload, experiment
-order by min(runs.started_at), first_trace_id
+order by started_at, first_trace_id

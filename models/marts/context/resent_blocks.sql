@@ -15,4 +15,4 @@ select
 from {{ ref('int_resent_blocks') }} as blocks
 inner join {{ ref('windowed_runs') }} using (trace_id)
 group by workload, experiment, design, blocks.first_stage, blocks.kind, blocks.stages
-order by workload, experiment, design, sum(blocks.resent_chars) desc, blocks.first_stage, blocks.kind, blocks.stages
+order by workload, experiment, design, resent_chars desc, first_stage, kind, stages

@@ -16,4 +16,4 @@ select
     {{ weighted_total('cost_usd') }} as estimated_cost_usd
 from {{ ref('int_spend_parts') }} as parts
 group by workload, experiment, design, call_day, model
-order by workload, experiment, design, call_day, model
+order by workload, experiment, design, day, model

@@ -36,4 +36,4 @@ select
     if(runs_stopped = 0, 0, sum(cost_usd) over (in_order rows between 1 following and unbounded following))::double as saving_usd
 from steps
 window whole as (partition by workload, experiment, design), in_order as (partition by workload, experiment, design order by step)
-order by workload, experiment, design, step
+order by workload, experiment, design, call_limit

@@ -13,4 +13,4 @@ from {{ ref('int_plans') }}
 inner join {{ ref('windowed_runs') }} using (trace_id)
 where is_replan
 group by workload, experiment, design, failed_span, error_type
-order by workload, experiment, design, count(*) desc, failed_span, error_type
+order by workload, experiment, design, replans desc, failed_span, error_type

@@ -30,4 +30,4 @@ select
     classes.estimated_runs / (designs.estimated_runs - designs.estimated_paused_runs) as ceiling_gain
 from classes
 inner join {{ ref('design_summary') }} as designs using (workload, experiment, design)
-order by workload, experiment, design, classes.runs desc, failure_class
+order by workload, experiment, design, runs desc, failure_class

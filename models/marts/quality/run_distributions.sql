@@ -62,4 +62,4 @@ select
     {{ weighted_count('replans > 0') }} as estimated_replanned_runs
 from binned
 group by workload, experiment, design, measure, bin, width, last_bin
-order by workload, experiment, design, measure, bin
+order by workload, experiment, design, measure, bin_start

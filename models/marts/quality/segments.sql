@@ -70,7 +70,8 @@ select
     if(metric = 'latency', round(exp(mean), 6), mean) as figure,
     if(metric = 'latency', round(exp(others_mean), 6), others_mean) as others_figure,
     case when metric = 'failure_rate' then round(runs * (mean - others_mean)) end as excess_failed_runs,
-    tests
+    tests,
+    place
 from candidates
 inner join tested using ({{ design }}, place)
 -- Bonferroni's bound, over all that was tried in the workload.

@@ -57,6 +57,8 @@ models:
         description: Their failures, beyond those that the others' rate would give.
       - name: tests
         description: How many comparisons were tried in the workload.
+      - name: place
+        description: Its place among the candidates that were tested for the design and metric, from 1 for the strongest.
 
 unit_tests:
   - name: a_segment_is_what_was_given_and_not_what_goes_with_it
