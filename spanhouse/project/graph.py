@@ -65,14 +65,20 @@ class Project:
             model.scope in ("trace", scope) and self.can_be_narrowed(scope, model.reads) for model in unstored
         )
 
-    def is_wholly_built_in(self, model: Model) -> bool:
-        """Whether a model's SQL holds nothing that the project wrote: no macro, and no ephemeral model."""
-        read = (self.models[name] for name in model.reads if name in self.models)
-        return (
-            model.file.is_built_in
-            and not self.templates.has_replaced_macros
-            and all(self.is_wholly_built_in(other) for other in read if other.kind == "ephemeral")
-        )
+    @cached_property
+    def wholly_built_in(self) -> set[str]:
+        """The models whose SQL holds nothing that the project wrote: no macro, and no ephemeral model."""
+        found, own_inlined = set[str](), set[str]()
+        for model in self.models.values():
+            if (
+                model.file.is_built_in
+                and not self.templates.has_replaced_macros
+                and own_inlined.isdisjoint(model.reads)
+            ):
+                found.add(model.name)
+            elif model.kind == "ephemeral":
+                own_inlined.add(model.name)
+        return found
 
     def inlined(self, sql: str, reads: Iterable[str]) -> tuple[str, list[str]]:
         """SQL that runs against stored tables alone, and the tables that it then reads."""

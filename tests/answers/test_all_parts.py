@@ -37,8 +37,7 @@ def test_every_built_in_model_is_the_same_for_all_parts_at_once(demo, monkeypatc
 
 def test_sql_that_a_project_wrote_any_of_is_made_for_one_part_at_a_time(folder):
     def wholly_built_in():
-        project = load_project(Settings(folder.path, Path()))
-        return {name for name, model in project.models.items() if project.is_wholly_built_in(model)}
+        return load_project(Settings(folder.path, Path())).wholly_built_in
 
     folder.write("models/finding_own.sql", "{{ config(materialized='ephemeral') }} select 'Own' as headline")
     assert wholly_built_in() & {"finding_own", "int_findings", "design_summary"} == {"design_summary"}

@@ -79,7 +79,7 @@ class Runner:
         # An erasure makes tables again in this order, by their published SQL, which an edited file may differ from.
         for name in in_order({model.name: self.tables[model.name].reads for model in models}):
             model = self.project.models[name]
-            is_built_in = name not in self.stale and self.project.is_wholly_built_in(model)
+            is_built_in = name in self.project.wholly_built_in and name not in self.stale
             table = self.tables.pop(name)
             self.tables[name] = replace(table, tags=tuple(model.tags), scope=model.scope, is_built_in=is_built_in)
 
