@@ -46,7 +46,7 @@ STEPS = {
     "A tool's time, five times": ("tool_time", "search", 5.0),
 }
 # Each rate that is watched: its usual level, and the least rise that matters, which only shares have.
-RATES = {
+RATES: dict[tuple[str, str | None], tuple[float, float]] = {
     ("failure_rate", None): (0.05, 0.02),
     ("score", None): (0.1, 0.02),
     ("cost_per_run", None): (0.01, 0),

@@ -17,6 +17,22 @@ OUTCOMES = {
     "paused": ("paused",),
 }
 
+# How a tool's result opens when a person refused the call, or it was cancelled. It must speak of the call:
+# "Order cancelled by user" and "Permission denied" are a tool's own answers.
+_STOPPED = "(rejected|denied|declined|cancell?ed|aborted|interrupted|not approved)"
+_REFUSALS = (
+    "(the )?user doesn.t want to (proceed|take this action)",
+    f"(the )?user (has )?{_STOPPED} (the |this )?(tool|operation|command|action)",
+    rf"(the |this )?(tool|function)( call| use| execution)?( \S+ with id \S+)? (was |is |has been )?{_STOPPED}",
+    f"((exec )?command |patch |request |operation |tool )?{_STOPPED} by (the )?user",
+    "permission (to use .{1,200} has been|for this tool use was) denied",
+    "sibling tool call errored",
+    "cancelled: parallel tool call",
+    r"operation cancelled\]",
+)
+RESULT_WRAPPING = r'(<tool_use_error>|\{\s*"error":\s*"|error: |\[|\s)*'
+DECLINED = f"(?i)^{RESULT_WRAPPING}({'|'.join(_REFUSALS)})"
+
 # Patterns for the type, status and message of a model call's error. The first that matches wins, and each matches its
 # own name in brackets, which `record --no-text` writes. A number counts only where it reads as a status.
 _STATUS = r"(^|(code|status|http|error)\W{0,4})"

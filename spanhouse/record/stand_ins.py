@@ -27,18 +27,7 @@ _PHRASES = re.compile(
     r"""|Guardrail tripwire triggered\W+guardrail\W+[\w -]{1,60}['"]"""
 )
 _FAILURE = re.compile(r"\s*((Error|ERROR)(?![sS])|An error occurred while running the tool)")
-# How a refusal or a cancellation opens, as in the macro `is_declined_result`.
-_STOPPED = "(rejected|denied|declined|cancell?ed|aborted|interrupted|not approved)"
-_DECLINED = re.compile(
-    r'(<tool_use_error>|\{\s*"error":\s*"|error: |\[|\s)*('
-    rf"(the )?user (doesn.t want to (proceed|take this action)|(has )?{_STOPPED} (the |this )?"
-    r"(tool|operation|command|action))"
-    rf"|(the |this )?(tool|function)( call| use| execution)?( \S+ with id \S+)? (was |is |has been )?{_STOPPED}"
-    rf"|((exec )?command |patch |request |operation |tool )?{_STOPPED} by (the )?user"
-    r"|permission to use .{1,200} has been denied|sibling tool call errored|cancelled: parallel tool call"
-    r"|operation cancelled\])",
-    re.IGNORECASE,
-)
+_DECLINED = re.compile(vocabulary.DECLINED)
 # Where LangChain, OpenLLMetry and MCP put a tool's result, and the keys that show such a wrapping.
 _WRAPPED_RESULTS = ("output", "outputs", "data", "kwargs", "content", "value")
 _MARKS_OF_WRAPPING = {"kwargs", "tool_call_id", "isError"}

@@ -166,5 +166,6 @@ def test_a_project_makes_its_own_keys_known(tmp_path):
 
 def test_a_stand_in_still_tells_a_refusal_from_an_error():
     refusals = ["The user doesn't want to proceed, Jane.", {"data": {"content": "User rejected the tool call for x"}}]
-    assert [stand_in(result).split(" [")[0] for result in refusals] == ["Tool call declined"] * 2
+    refusals.append("Permission for this tool use was denied. The tool use was rejected.")
+    assert [stand_in(result).split(" [")[0] for result in refusals] == ["Tool call declined"] * 3
     assert stand_in("Error: payment declined").split(" [")[0] == "Error"
