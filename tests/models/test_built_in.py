@@ -2,6 +2,7 @@
 
 import io
 import re
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -50,6 +51,8 @@ def test_every_stored_grain_is_tested():
 
 def test_no_model_is_rebuilt_every_night_for_nothing():
     assert [model.name for model in PROJECT.models.values() if model.kind != "seed" and is_volatile(model.sql)] == []
+    later = load_project(Settings(None, Path()), clock=datetime(2100, 1, 1, tzinfo=UTC))
+    assert [name for name, model in later.models.items() if model.sql != PROJECT.models[name].sql] == []
 
 
 def test_every_public_column_is_described(public_tables):

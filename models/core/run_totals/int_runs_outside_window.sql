@@ -7,7 +7,12 @@
 
 select trace_id
 from {{ ref('runs') }}
+{#- With no window, the clock must stay out of the SQL, or every mart would be made whole each night. #}
+{%- if var('window_days') is none %}
+where false
+{%- else %}
 where experiment = 'production'
-    and (started_at between {{ hour }} - to_seconds({{ var('window_days', 0) * 86400 }}) and {{ hour }} + interval 1 day) is not true
+    and (started_at between {{ hour }} - to_seconds({{ var('window_days') * 86400 }}) and {{ hour }} + interval 1 day) is not true
     -- A reader's `--since` or `--until` takes the window's place.
     and getvariable('has_period') is not true
+{%- endif %}
