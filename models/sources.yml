@@ -103,7 +103,7 @@ sources:
           - name: loaded_at
             description: When it was loaded.
           - name: file
-            description: Its path or address, or `-` for standard input.
+            description: Its path or address when it was last given, or `-` for standard input.
           - name: bytes
             description: Its size.
           - name: modified_ns
@@ -142,6 +142,8 @@ sources:
             description: Where reading goes on if a large file is only appended to.
           - name: resume_line
             description: The number of the line or record there.
+          - name: digest
+            description: Of a file on disk, by which it is known again in a fresh checkout.
       - name: rejects
         description: One row per record that could not be read.
         columns:

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from spanhouse.addresses import Location, is_within
 from spanhouse.errors import WarehouseError
 
 
-def check_outside_store(path: Path, store: Path) -> None:
-    if path.resolve().is_relative_to(store):
+def check_outside_store(path: Location, store: Location) -> None:
+    if is_within(path, store):
         raise WarehouseError(f"{path} is inside the store. Choose another place.")
 
 
 @contextmanager
-def replacing(path: Path, store: Path) -> Iterator[Path]:
+def replacing(path: Path, store: Location) -> Iterator[Path]:
     """A path to write to, whose content takes the place of `path` only once it is whole."""
     check_outside_store(path, store)
     target = path.resolve()

@@ -10,6 +10,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from spanhouse.addresses import Location, parse_location
 from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.seeds import seed_rows
 
@@ -26,7 +27,7 @@ JSON_PATH = re.compile(r'\$(\.[^.\["*]+|\."[^"]+"|\[\d+\])*')
 @dataclass(frozen=True)
 class Settings:
     root: Path | None
-    store: Path
+    store: Location
     vars: dict[str, Any] = field(default_factory=dict)
     attributes: dict[str, list[str]] = field(default_factory=dict)
     prices: dict[str, dict[str, float]] = field(default_factory=dict)
@@ -66,11 +67,7 @@ def load_settings(store: str | os.PathLike[str] | None = None, start: Path | Non
     start = (start or Path.cwd()).resolve()
     root = next((folder for folder in (start, *start.parents) if (folder / SETTINGS_FILE).is_file()), None)
     chosen = store or os.environ.get("SPANHOUSE_STORE") or (root or start) / "warehouse"
-    # A `Path` has lost one of the two slashes.
-    if address := re.match(r"([a-z][a-z0-9+.-]+):/", str(chosen), re.IGNORECASE):
-        # The address is not quoted, since it may hold a password.
-        raise WarehouseError(f"A store is a folder on disk, and cannot be at an address such as {address[1]}://.")
-    defaults = Settings(root, Path(chosen).expanduser().resolve())
+    defaults = Settings(root, parse_location(chosen))
     if root is None:
         return defaults
     try:

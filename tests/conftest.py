@@ -93,3 +93,39 @@ def demo(tmp_path_factory):
             write_project(built.path, time.time())
             built.with_views().run("build", "exports", "--threads", 2)
     return Folder(path, settings=None)
+
+
+@pytest.fixture(scope="session")
+def moto():
+    from buckets import moto_server
+
+    with moto_server() as port:
+        yield port
+
+
+@pytest.fixture(scope="session")
+def seaweed(tmp_path_factory):
+    from buckets import seaweed_server
+
+    with seaweed_server(tmp_path_factory.mktemp("seaweed")) as port:
+        yield port
+
+
+@pytest.fixture
+def bucket(request, monkeypatch, tmp_path):
+    """A new bucket in moto, or in the server that the test's parameter names, and an empty cache."""
+    from buckets import KEY_ID, SECRET_KEY, Bucket, proxy_for
+
+    for name in [name for name in os.environ if name.startswith("AWS_") and name != "AWS_EC2_METADATA_DISABLED"]:
+        monkeypatch.delenv(name)
+    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
+        monkeypatch.setenv(name, str(tmp_path / "aws-config"))
+    made = Bucket(request.getfixturevalue(getattr(request, "param", "moto")))
+    with proxy_for(made) as port:
+        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{port}")
+        monkeypatch.setenv("AWS_ACCESS_KEY_ID", KEY_ID)
+        monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", SECRET_KEY)
+        monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+        yield made

@@ -6,8 +6,8 @@ second definition.
 
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from pathlib import Path
 
+from spanhouse.addresses import Location
 from spanhouse.answers.arms import UNKNOWNS, Arms, Pair, Record, caching_gap, undecided_intervals, unknown_runs
 from spanhouse.answers.latest_days import latest_days
 from spanhouse.answers.metrics import comparison_metrics
@@ -115,7 +115,7 @@ class Comparison:
 
 
 def compare(
-    store: Path, baseline: str, design: str, workload: str | None, experiment: str | None, chosen: Slice = WHOLE
+    store: Location, baseline: str, design: str, workload: str | None, experiment: str | None, chosen: Slice = WHOLE
 ) -> list[Comparison]:
     """One comparison for each experiment that ran both. By release, the two are releases; any other `by` splits."""
     dimension = "release" if (chosen.by or "").lower() == "release" else "design"
@@ -146,11 +146,11 @@ def compare(
     return comparisons
 
 
-def _compare_again(store: Path, pair: Pair, chosen: Slice) -> list[Comparison]:
+def _compare_again(store: Location, pair: Pair, chosen: Slice) -> list[Comparison]:
     return [_gather_as_now(store, arms, chosen) for arms in _arms_within(store, pair, chosen)]
 
 
-def _arms_within(store: Path, pair: Pair, chosen: Slice) -> list[Arms]:
+def _arms_within(store: Location, pair: Pair, chosen: Slice) -> list[Arms]:
     """The marts hold neither a slice nor, among many arms, every pair. Their SQL is run again on these two alone."""
     views = narrowed(open_views(store), replace(chosen, where=(*chosen.where, pair.condition())), PartsAsExperiments)
     views.need(READS[pair.dimension])
@@ -158,7 +158,7 @@ def _arms_within(store: Path, pair: Pair, chosen: Slice) -> list[Arms]:
     return replace(pair, experiment=None).arms(views.connection)
 
 
-def _compare_beyond_window(store: Path, pair: Pair, chosen: Slice) -> list[Comparison]:
+def _compare_beyond_window(store: Location, pair: Pair, chosen: Slice) -> list[Comparison]:
     """Whoever names an old release wants it compared, though `window_days` keeps it out of the marts."""
     comparisons = _compare_again(store, pair, replace(chosen, since=ALL_HISTORY))
     for found in comparisons:
@@ -177,7 +177,7 @@ def _check_names(connection: Connection, dimension: str, names: list[str]) -> No
             raise WarehouseError(f"No run has the {dimension} '{name}'.{hint}")
 
 
-def _gather_as_now(store: Path, arms: Arms, chosen: Slice) -> Comparison:
+def _gather_as_now(store: Location, arms: Arms, chosen: Slice) -> Comparison:
     """An unpaired comparison whose days no longer tell of the present is made again, on the latest days."""
     found = _gather(arms)
     # The parts of a split cannot be told apart in a condition on runs.

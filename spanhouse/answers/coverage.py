@@ -1,9 +1,9 @@
 """`spanhouse coverage`: what the data can answer, and what would unlock the rest."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
+from spanhouse.addresses import Location
 from spanhouse.answers.tables import open_tables, published_columns
 from spanhouse.db.connections import records
 from spanhouse.db.quoting import quote
@@ -44,7 +44,7 @@ class Coverage:
         return sorted((row for row in self.analyses if row["priority"] is not None), key=lambda row: row["priority"])
 
 
-def gather_coverage(store: Path, workload: str | None) -> Coverage:
+def gather_coverage(store: Location, workload: str | None) -> Coverage:
     connection = open_tables(store, READS)
     where = f"where workload = {quote(workload)}" if workload else ""
     # A table that an earlier release built, or a project's own, may not say which analyses matter.

@@ -1,9 +1,9 @@
 """What a build ends with: the last day, the news, the whole picture, and the findings or what was looked for."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
+from spanhouse.addresses import Location
 from spanhouse.answers.findings import read_changes, read_findings
 from spanhouse.answers.tables import rows_if_published
 from spanhouse.store.reading import open_views
@@ -43,7 +43,7 @@ class Summary:
         return bool(self.last_days) and not self.is_first
 
 
-def read_summary(store: Path) -> Summary:
+def read_summary(store: Location) -> Summary:
     views = open_views(store)
     with views.connection:
         overview = summary_rows(views, "overview", "from overview")

@@ -1,9 +1,9 @@
 """Opens the tables that an answer reads. A project may have replaced any of them with one of other columns."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
+from spanhouse.addresses import Location
 from spanhouse.db.connections import Connection, columns_of, records
 from spanhouse.db.quoting import quote_name
 from spanhouse.errors import WarehouseError
@@ -26,7 +26,7 @@ def rows_if_published(views: Views, table: str, columns: str, sql: str) -> list[
     return records(views.connection, sql)
 
 
-def open_tables(store: Path, needed: Mapping[str, str]) -> Connection:
+def open_tables(store: Location, needed: Mapping[str, str]) -> Connection:
     """`needed` gives, for each table, the columns that it must have, with spaces between them."""
     connection = open_published(store, *needed)
     for table, columns in needed.items():

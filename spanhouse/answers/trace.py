@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
+from spanhouse.addresses import Location
 from spanhouse.answers.tables import open_tables
 from spanhouse.answers.typed_ids import traces_named
 from spanhouse.db.connections import Connection, records
 from spanhouse.db.quoting import quote
-from spanhouse.store.folder import Store
+from spanhouse.store.opening import open_store
 
 HEADLINE = "workload experiment design outcome score wall_seconds input_tokens output_tokens cost_usd"
 READS = {
@@ -39,10 +39,10 @@ class Trace:
     errors: list[Record]
 
 
-def read_traces(store: Path, given_ids: Sequence[str]) -> list[Trace]:
+def read_traces(store: Location, given_ids: Sequence[str]) -> list[Trace]:
     """The trace of each id, or each turn of its conversation."""
     # A build of only some models, or one by an earlier release, has trees to draw but no errors' text.
-    has_errors = "span_errors" in Store(store).read_manifest().published
+    has_errors = "span_errors" in open_store(store).read_manifest().published
     reads = READS | {"span_errors": "trace_id span_id error"} if has_errors else READS
     with open_tables(store, reads) as connection:
         trace_ids = [trace_id for turns in traces_named(connection, given_ids) for trace_id in turns]

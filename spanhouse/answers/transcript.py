@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
+from spanhouse.addresses import Location
 from spanhouse.answers.tables import open_tables
 from spanhouse.answers.trace import READS, Record, among, read_errors, read_headlines
 from spanhouse.answers.typed_ids import traces_named
 from spanhouse.db.connections import Connection, records, run
 from spanhouse.db.quoting import quote
-from spanhouse.store.folder import Store
+from spanhouse.store.opening import open_store
 
 TEXT_READS = READS | {
     "llm_calls": "trace_id span_id stage model start_ns call_number input_tokens output_tokens cost_usd is_error",
@@ -62,9 +62,9 @@ class Turn:
     steps: list[Step]
 
 
-def read_transcript(store: Path, given_ids: Sequence[str]) -> list[Turn]:
+def read_transcript(store: Location, given_ids: Sequence[str]) -> list[Turn]:
     # An earlier release published no histories.
-    has_histories = "int_histories" in Store(store).read_manifest().published
+    has_histories = "int_histories" in open_store(store).read_manifest().published
     histories = {"int_histories": "trace_id span_id blocks"} if has_histories else {}
     with open_tables(store, TEXT_READS | histories) as connection:
         conversations = traces_named(connection, given_ids)

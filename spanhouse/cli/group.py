@@ -52,11 +52,11 @@ def _remember_store(ctx: click.Context, _: click.Parameter, value: str | None) -
 # Taken before or after the command's name.
 store_option = click.option(
     "--store",
-    metavar="FOLDER",
+    metavar="PLACE",
     type=utf8_text,
     expose_value=False,
     callback=_remember_store,
-    help="The store. Default: $SPANHOUSE_STORE, else warehouse/ in the project.",
+    help="A folder or s3://BUCKET/PREFIX. Default: $SPANHOUSE_STORE, else warehouse/ in the project.",
 )
 
 

@@ -11,11 +11,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import dropwhile
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from spanhouse.addresses import Location
 from spanhouse.answers.summary import read_summary
 from spanhouse.cli.group import given_store_option, say
 from spanhouse.cli.load_text import describe_load, warn_of_load
@@ -93,7 +93,7 @@ def describe_build(summary: BuildSummary) -> str:
     return "\n".join(lines)
 
 
-def print_build(build: BuildSummary, store: Path, form: str = "text") -> None:
+def print_build(build: BuildSummary, store: Location, form: str = "text") -> None:
     """Its warnings, what it did and, if it published, what the data shows."""
     warn_of_build(build)
     shown = read_summary(store) if build.status == "published" else None

@@ -13,7 +13,7 @@ def quote_name(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def read_parquet(paths: Iterable[Path], options: str = "") -> str:
+def read_parquet(paths: Iterable[Path | str], options: str = "") -> str:
     """A table expression for exactly these files, whatever characters their folders' names hold."""
     listed = ", ".join(quote(glob.escape(str(path))) for path in paths)
     more = f", {options}" if options else ""

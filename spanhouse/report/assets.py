@@ -4,11 +4,11 @@ import base64
 import hashlib
 from contextlib import suppress
 from importlib import metadata, resources
-from pathlib import Path
 from typing import Any
 
 import platformdirs
 
+from spanhouse.addresses import Location
 from spanhouse.output_files import replacing
 
 # The one that charts.js is written for.
@@ -16,7 +16,7 @@ VEGA_LITE_VERSION = "6.4"
 OWN_SCRIPTS = ("charts.js", "chart_tables.js", "page.js")
 
 
-def assets(store: Path) -> dict[str, Any]:
+def assets(store: Location) -> dict[str, Any]:
     scripts = [_vega_lite(store), *map(own_file, OWN_SCRIPTS)]
     digests = [base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts]
     return {"scripts": scripts, "script_digests": digests, "style": own_file("page.css")}
@@ -26,7 +26,7 @@ def own_file(name: str) -> str:
     return resources.files("spanhouse.report").joinpath(name).read_text(encoding="utf-8")
 
 
-def _vega_lite(store: Path) -> str:
+def _vega_lite(store: Location) -> str:
     """Bundling takes longer than the rest of a report, so the result is kept in the user's cache folder."""
     name = f"vega-lite-{VEGA_LITE_VERSION}-{metadata.version('vl-convert-python')}.js"
     kept = platformdirs.user_cache_path("spanhouse") / name

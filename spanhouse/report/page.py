@@ -7,6 +7,7 @@ from pathlib import Path
 import jinja2
 
 from spanhouse import __version__, wording
+from spanhouse.addresses import Location
 from spanhouse.answers import summary_wording
 from spanhouse.answers.findings import examples_of, place_of, read_findings, trace_command
 from spanhouse.answers.summary import summary_rows
@@ -44,13 +45,13 @@ LOOKED_FOR = """select topic, needs, what, bool_or(was_enough) as was_enough, ma
     from looked_for group by all order by needs, topic"""
 
 
-def write_report(store: Path, output: Path, chosen: Slice = WHOLE, store_option: Sequence[str] = ()) -> None:
+def write_report(store: Location, output: Path, chosen: Slice = WHOLE, store_option: Sequence[str] = ()) -> None:
     page = render_report(store, chosen, store_option)
     with replacing(output, store) as draft:
         draft.write_bytes(page)
 
 
-def render_report(store: Path, chosen: Slice = WHOLE, store_option: Sequence[str] = ()) -> bytes:
+def render_report(store: Location, chosen: Slice = WHOLE, store_option: Sequence[str] = ()) -> bytes:
     """`store_option` is what the commands on the page need in order to find the same store."""
     views = narrowed(open_views(store), chosen, PartsAsExperiments)
     with views.connection:
@@ -88,7 +89,7 @@ def render_report(store: Path, chosen: Slice = WHOLE, store_option: Sequence[str
         sections = [section for section in sections if section["priority"] <= len(sections) * 4 // 5]
 
 
-def _unsplit_overview(store: Path, chosen: Slice) -> Row | None:
+def _unsplit_overview(store: Location, chosen: Slice) -> Row | None:
     """A percentile of the whole cannot be made from those of its parts."""
     views = narrowed(open_views(store), replace(chosen, by=None))
     with views.connection:

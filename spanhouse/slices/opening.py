@@ -1,7 +1,6 @@
 """Opens the published tables for a reader, whole or for a slice."""
 
-from pathlib import Path
-
+from spanhouse.addresses import Location
 from spanhouse.db.connections import Connection
 from spanhouse.errors import WarehouseError
 from spanhouse.scopes import RUNS
@@ -20,7 +19,7 @@ def narrowed(views: Views, chosen: Slice, kind: type[SlicedViews] = SlicedViews)
     return kind(views, chosen)
 
 
-def open_published(store: Path, *required: str, chosen: Slice = WHOLE) -> Connection:
+def open_published(store: Location, *required: str, chosen: Slice = WHOLE) -> Connection:
     """A connection with the tables that a command needs or, with none named, all of them."""
     views = open_views(store)
     require(views, *required)

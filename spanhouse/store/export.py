@@ -11,12 +11,12 @@ from spanhouse.db.connections import Connection, Limits, open_connection, run
 from spanhouse.db.quoting import quote, quote_name
 from spanhouse.db.statements import reading
 from spanhouse.store.catalog import Catalog, column_description, public_among
-from spanhouse.store.folder import Store
+from spanhouse.store.folder import FolderStore
 from spanhouse.store.manifest import Table, Tables
 from spanhouse.store.views import Views
 
 
-def export_views(store: Store, tables: Tables, catalog: Catalog) -> None:
+def export_views(store: FolderStore, tables: Tables, catalog: Catalog) -> None:
     public = public_among(catalog, tables)
     # Each comment is a statement of its own. No rows are read, so threads and the optimizer would only add to its cost.
     with store.replacing_views() as draft, open_connection(Limits(threads=1), database=str(draft)) as connection:
@@ -30,7 +30,7 @@ def export_views(store: Store, tables: Tables, catalog: Catalog) -> None:
 
 
 class _ExportedViews(Views):
-    def __init__(self, connection: Connection, store: Store, tables: Tables, public: set[str]) -> None:
+    def __init__(self, connection: Connection, store: FolderStore, tables: Tables, public: set[str]) -> None:
         super().__init__(connection, store, tables)
         self.public = public
 

@@ -3,7 +3,7 @@
 from spanhouse.db.connections import Connection, columns_of, run
 from spanhouse.db.quoting import quote, quote_name
 from spanhouse.ingest import STORE_MARK
-from spanhouse.store.folder import Store
+from spanhouse.store.base import Store
 from spanhouse.store.manifest import DataFile, Table
 
 SMALL_FILE_BYTES = 4_000_000

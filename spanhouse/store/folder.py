@@ -1,7 +1,5 @@
-"""The store's folder. Nothing else opens, lists, writes, deletes or commits its files.
+"""A store in a folder. Beside what every store has, it holds:
 
-manifest.json          which files make up each table
-data/TABLE/*.parquet   never changed once written, and meaningless until a commit names it
 warehouse.duckdb       views for other tools
 scratch/               the writer's own, and gone when it stops
 """
@@ -9,29 +7,24 @@ scratch/               the writer's own, and gone when it stops
 import os
 import shutil
 import socket
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from spanhouse.db.quoting import read_parquet
 from spanhouse.errors import WarehouseError
 from spanhouse.store.access import close_to_others, share
+from spanhouse.store.base import DATA_FOLDER, LOCK_FILE, MANIFEST_FILE, Store, digest_of
 from spanhouse.store.manifest import DataFile, Manifest, parse_manifest
 
-DATA_FOLDER = "data"
-MANIFEST_FILE = "manifest.json"
 VIEWS_FILE = "warehouse.duckdb"
 _MANIFEST_DRAFT = f"{MANIFEST_FILE}.new"
-_LOCK_FILE = "writer.lock"
 _HOLDER_FILE = "writer.txt"
 
 
 @dataclass(frozen=True)
-class Store:
-    """Tables name their files by paths from `root`."""
-
+class FolderStore(Store):
     root: Path
 
     def __str__(self) -> str:
@@ -42,35 +35,28 @@ class Store:
 
     def has_had_a_writer(self) -> bool:
         """Which tells a store from any other folder that has a manifest."""
-        return self.exists() and (self.root / _LOCK_FILE).exists()
+        return self.exists() and (self.root / LOCK_FILE).exists()
 
     def read_manifest(self) -> Manifest:
         if not self.exists():
-            raise WarehouseError(
-                f"There is no store at {self}. Make one with `spanhouse build EXPORTS`, or pass --store."
-            )
-        return parse_manifest(self.root / MANIFEST_FILE, (self.root / MANIFEST_FILE).read_bytes())
+            raise self._is_absent()
+        return parse_manifest(str(self), (self.root / MANIFEST_FILE).read_bytes())
 
-    def on_disk(self, path: str) -> Path:
+    def for_arrow(self, path: str) -> Path:
         return self.root / path
 
-    def scan(self, files: Iterable[DataFile | str], *options: str) -> str:
-        """SQL that reads these files."""
-        return read_parquet((self.on_disk(file if isinstance(file, str) else file.path) for file in files), *options)
-
     def fault(self, file: DataFile, thorough: bool = False) -> str | None:
-        """Why a file cannot be trusted, if it cannot."""
-        path = self.on_disk(file.path)
+        path = self.root / file.path
         if not path.is_file():
             return f"{path} is missing"
         status = path.stat()
         is_suspect = thorough or status.st_mtime_ns != file.modified_ns
-        if status.st_size != file.bytes or (is_suspect and _digest(path) != file.digest):
+        if status.st_size != file.bytes or (is_suspect and digest_of(path) != file.digest):
             return f"{path} is damaged"
         return None
 
     def modified_ns(self, file: DataFile) -> int:
-        return self.on_disk(file.path).stat().st_mtime_ns
+        return (self.root / file.path).stat().st_mtime_ns
 
     @property
     def scratch(self) -> Path:
@@ -78,7 +64,6 @@ class Store:
 
     @contextmanager
     def writing(self, wait_seconds: float) -> Iterator[None]:
-        """Be the one writer. What no commit names is cleared away, before and after."""
         self._claim()
         with self._locked(wait_seconds):
             if not self.exists():
@@ -92,7 +77,6 @@ class Store:
                 self._sweep()
 
     def new_file(self, table: str, name: str = "") -> Path:
-        """Where to write a file. Its name is one that no other attempt, here or on another machine, will use."""
         folder = self.root / DATA_FOLDER / table
         if not folder.exists():
             folder.mkdir(parents=True, exist_ok=True)
@@ -101,12 +85,11 @@ class Store:
         return folder / (name or f"{os.urandom(12).hex()}.parquet")
 
     def seal(self, written: Path, rows: int) -> DataFile:
-        """Make a finished file durable, and describe it for the manifest."""
         share(self.root, written)
         sync(written)
         sync(written.parent)
         status, path = written.stat(), written.relative_to(self.root).as_posix()
-        return DataFile(path, rows, status.st_size, _digest(written), status.st_mtime_ns)
+        return DataFile(path, rows, status.st_size, digest_of(written), status.st_mtime_ns)
 
     def commit(self, manifest: Manifest) -> None:
         """One rename, so that a commit is whole or absent."""
@@ -129,18 +112,17 @@ class Store:
         (self.root / f"{VIEWS_FILE}.wal").unlink(missing_ok=True)
         draft.replace(self.root / VIEWS_FILE)
 
+    def _for_duckdb(self, path: str) -> Path:
+        return self.root / path
+
     def _claim(self) -> None:
-        """The sweep deletes what it does not know, so it must never be let loose on someone's own folder."""
         if self.exists():
             return
         self.root.mkdir(0o700, parents=True, exist_ok=True)
-        found = {path.name for path in self.root.iterdir()} - {_LOCK_FILE, _HOLDER_FILE, _MANIFEST_DRAFT, "lost+found"}
+        found = {path.name for path in self.root.iterdir()} - {LOCK_FILE, _HOLDER_FILE, _MANIFEST_DRAFT, "lost+found"}
         # Another writer may have made the store just now.
         if found and not self.exists():
-            raise WarehouseError(
-                f"{self} holds files but no {MANIFEST_FILE}. If it was a store, restore that file from a backup; "
-                "if not, choose an empty folder with --store."
-            )
+            raise self._is_not_ours()
         close_to_others(self.root)
 
     @contextmanager
@@ -148,7 +130,7 @@ class Store:
         # Imported here so that a reader does not wait for it.
         from filelock import FileLock, Timeout
 
-        lock, holder = FileLock(self.root / _LOCK_FILE), self.root / _HOLDER_FILE
+        lock, holder = FileLock(self.root / LOCK_FILE), self.root / _HOLDER_FILE
         try:
             lock.acquire(timeout=wait_seconds)
         except Timeout:
@@ -159,14 +141,13 @@ class Store:
         try:
             holder.write_text(f"process {os.getpid()} on {socket.gethostname()} since {datetime.now(UTC):%F %T} UTC")
             share(self.root, holder)
-            share(self.root, self.root / _LOCK_FILE)
+            share(self.root, self.root / LOCK_FILE)
             yield
         finally:
             lock.release()
 
     def _sweep(self) -> None:
-        manifest = self.read_manifest()
-        keep = {file.path for file in manifest.files()} | manifest.retired.keys()
+        keep = self.read_manifest().paths_to_keep()
         for path in (self.root / DATA_FOLDER).glob("*/*.parquet"):
             if path.relative_to(self.root).as_posix() not in keep:
                 path.unlink()
@@ -182,10 +163,3 @@ def sync(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
-
-
-def _digest(path: Path) -> str:
-    import hashlib
-
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:24]

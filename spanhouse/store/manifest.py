@@ -1,9 +1,10 @@
 """The manifest: which files make up each table, in what is ingested and what is published."""
 
+import gzip
 import json
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any, TypeVar
 
 from spanhouse.errors import WarehouseError
@@ -83,11 +84,16 @@ class Manifest:
     retired: dict[str, float] = field(default_factory=dict)
     # Which of the published tables are public, and their descriptions.
     catalog: Catalog = field(default_factory=dict)
+    # In a bucket, this tells each commit from every other, and says which writer made it.
+    commit_id: str = ""
 
     def files(self) -> Iterator[DataFile]:
         for tables in (self.ingested, self.published, self.held_back):
             for table in tables.values():
                 yield from table.files
+
+    def paths_to_keep(self) -> set[str]:
+        return {file.path for file in self.files()} | self.retired.keys()
 
     def visible(self, unpublished: bool = False) -> Tables:
         """What a reader can query."""
@@ -105,7 +111,7 @@ class Manifest:
         return json.dumps(self, default=vars)
 
 
-def parse_manifest(path: Path, content: bytes) -> Manifest:
+def parse_manifest(store: str, content: bytes) -> Manifest:
     try:
         document = _object(_parsed(content))
         version = document.get("format_version")
@@ -113,13 +119,13 @@ def parse_manifest(path: Path, content: bytes) -> Manifest:
             raise _Damaged
         if version > FORMAT_VERSION:
             raise WarehouseError(
-                f"The store at {path.parent} has format version {version}, which is newer than this spanhouse reads "
+                f"The store at {store} has format version {version}, which is newer than this spanhouse reads "
                 f"({FORMAT_VERSION}). Upgrade spanhouse."
             )
         states = {state: _tables(document.get(state)) for state in ("ingested", "published", "held_back")}
         return _made(Manifest, document | states | {"catalog": _catalog(document.get("catalog", {}))})
     except _Damaged:
-        raise WarehouseError(f"{path} is damaged. Restore the store from a backup.") from None
+        raise WarehouseError(f"{store}/manifest.json is damaged. Restore the store from a backup.") from None
 
 
 class _Damaged(Exception):
@@ -127,9 +133,10 @@ class _Damaged(Exception):
 
 
 def _parsed(content: bytes) -> Any:
+    """A bucket's is compressed, and a store may be copied from either kind to the other."""
     try:
-        return json.loads(content)
-    except ValueError:
+        return json.loads(gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content)
+    except (ValueError, EOFError, gzip.BadGzipFile, zlib.error):
         raise _Damaged from None
 
 

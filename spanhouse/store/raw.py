@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from spanhouse.ingest import EVENTS, SPANS, TRANSCRIPT_SCOPE
-from spanhouse.store.folder import DATA_FOLDER, Store
+from spanhouse.store.base import DATA_FOLDER, Store
 from spanhouse.store.manifest import INDEX, DataFile, Table, Tables
 
 LOAD_COLUMNS = [pa.field("load_id", pa.int64()), pa.field("loaded_at", pa.timestamp("us", tz="UTC"))]
@@ -143,7 +143,7 @@ def rewrite(store: Store, table: str, dropped_rows: Mapping[str, Sequence[int]])
     """Copy files into new ones, leaving out the given row numbers of each."""
     writer = RawWriter(store, table)
     for path, dropped in dropped_rows.items():
-        with pq.ParquetFile(store.on_disk(path)) as file:
+        with pq.ParquetFile(store.for_arrow(path)) as file:
             keep = np.ones(file.metadata.num_rows, bool)
             keep[np.asarray(dropped, np.int64)] = False
             for group in range(file.num_row_groups):

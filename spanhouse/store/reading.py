@@ -4,13 +4,14 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from spanhouse.db.connections import Limits, open_connection
-from spanhouse.store.folder import Store
+from spanhouse.addresses import Location
+from spanhouse.db.connections import Limits
+from spanhouse.store.opening import open_store
 from spanhouse.store.views import VerifiedViews, Views
 
 
-def open_views(location: Path, unpublished: bool = False, limits: Limits | None = None) -> Views:
-    store = Store(location)
+def open_views(location: Location, unpublished: bool = False, limits: Limits | None = None) -> Views:
+    store = open_store(location)
     tables = store.read_manifest().visible(unpublished)
-    connection = open_connection(replace(limits or Limits(), spill_folder=Path(tempfile.gettempdir())))
+    connection = store.connect(replace(limits or Limits(), spill_folder=Path(tempfile.gettempdir())))
     return VerifiedViews(connection, store, tables)

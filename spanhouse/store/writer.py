@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from spanhouse.db.connections import Connection, Limits, open_connection, run
+from spanhouse.db.connections import Connection, Limits, run
 from spanhouse.settings import Settings
+from spanhouse.store.base import Store
 from spanhouse.store.export import export_views
-from spanhouse.store.folder import Store
+from spanhouse.store.folder import FolderStore
 from spanhouse.store.manifest import Manifest
+from spanhouse.store.opening import open_store
 
 
 @dataclass
@@ -33,13 +35,14 @@ class Writer:
         self.store.commit(self.manifest)
 
     def export(self) -> None:
-        export_views(self.store, self.manifest.visible(), self.manifest.catalog)
+        if isinstance(self.store, FolderStore):
+            export_views(self.store, self.manifest.visible(), self.manifest.catalog)
 
 
 @contextmanager
 def open_writer(settings: Settings, limits: Limits, wait_seconds: float = 0) -> Iterator[Writer]:
-    store = Store(settings.store)
-    with store.writing(wait_seconds), open_connection(replace(limits, spill_folder=store.scratch)) as connection:
+    store = open_store(settings.store)
+    with store.writing(wait_seconds), store.connect(replace(limits, spill_folder=store.scratch)) as connection:
         # A store's files never change, and each is read by many models.
         run(connection, "set global parquet_metadata_cache = true")
         yield Writer(store, store.read_manifest(), connection, limits, settings.grace_hours * 3600, datetime.now(UTC))

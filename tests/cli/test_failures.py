@@ -76,8 +76,8 @@ def test_an_unknown_metric_gets_a_suggestion(folder):
     assert "Did you mean 'latency_p95'?" in refused.stderr
 
 
-@pytest.mark.parametrize("address", ["s3://bucket/x", "gs://bucket", "https://example.com/store"])
-def test_a_store_at_an_address_is_refused_and_no_folder_is_made(folder, address):
+@pytest.mark.parametrize("address", ["gs://bucket", "https://example.com/store"])
+def test_a_store_at_another_kind_of_address_is_refused_and_no_folder_is_made(folder, address):
     exports = folder.write("a.jsonl", run_of("a"))
-    assert "cannot be at an address" in folder.run("ingest", exports, "--store", address, status=2).stderr
+    assert "cannot be used" in folder.run("ingest", exports, "--store", address, status=2).stderr
     assert sorted(path.name for path in folder.path.iterdir()) == ["a.jsonl", "spanhouse.toml"]

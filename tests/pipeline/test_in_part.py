@@ -13,7 +13,7 @@ from spanhouse.project.scope_rule import check_claims, check_scope
 from spanhouse.scopes import NARROW_SCOPES
 from spanhouse.settings import Settings
 from spanhouse.store import files
-from spanhouse.store.folder import Store
+from spanhouse.store.folder import FolderStore
 
 DAY = 86400
 QUIET = [one for n in range(40) for one in run_of(f"quiet{n}", at=(10 + n % 4) * DAY, conversation_id=f"quiet{n}")]
@@ -109,7 +109,7 @@ def test_what_a_night_changes_in_earlier_runs_is_made_again(folder, tmp_path, re
 
     # An erasure leaves `runs` in pieces, or the next late span would have all of it written again.
     folder.run("forget", "--trace-id", trace_id("quiet0"), "--yes")
-    assert len(Store(folder.store).read_manifest().published["runs"].files) > 1
+    assert len(FolderStore(folder.store).read_manifest().published["runs"].files) > 1
 
 
 def test_a_view_of_the_projects_own_may_look_across_traces(folder, redone):

@@ -10,7 +10,7 @@ from kit import otlp, run_of, span, trace_id
 
 from spanhouse.pipeline.load import inputs, parsing
 from spanhouse.store import files
-from spanhouse.store.folder import Store
+from spanhouse.store.folder import FolderStore
 
 
 def counts(summary):
@@ -125,7 +125,7 @@ def test_a_stored_table_is_known_by_its_content_and_not_by_its_path(folder):
     folder.run("ingest", folder.write("a.jsonl", run_of("a")))
     with duckdb.connect() as connection:
         # A project's own model may have just the columns of a label file.
-        files.write_query(connection, Store(folder.store), "graded", "select 't' as trace_id, 1 as score")
+        files.write_query(connection, FolderStore(folder.store), "graded", "select 't' as trace_id, 1 as score")
         export = folder.path / folder.write(f"in/data/spans/{'0' * 24}.parquet", "")
         connection.sql("select 't' as trace_id, 's' as span_id, 5 as start_ns").write_parquet(str(export))
     for number, path in enumerate(folder.store.glob("data/*/*.parquet")):

@@ -17,7 +17,7 @@ from spanhouse.project.selection import select
 from spanhouse.settings import Settings
 from spanhouse.slices.choice import WHOLE, Slice
 from spanhouse.slices.opening import narrowed
-from spanhouse.store.folder import Store
+from spanhouse.store.opening import open_store
 from spanhouse.store.reading import open_views
 from spanhouse.store.views import Views
 
@@ -42,7 +42,7 @@ def test_published(
         tell_tests(views.connection, views.tables)
         return narrowed(views, runs)
 
-    if Store(settings.store).exists():
+    if open_store(settings.store).exists():
         results = [run_data_test(views_of(chosen or test.runs), project, test) for test in tests]
     elif selection.unit_tests:
         reason = f"there is no store at {settings.store}."

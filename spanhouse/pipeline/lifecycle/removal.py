@@ -20,10 +20,10 @@ from spanhouse.pipeline.run.runner import materialize
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.settings import Settings
 from spanhouse.store.files import drop_rows
-from spanhouse.store.folder import Store
 from spanhouse.store.health import find_faults, mirror_erasures
 from spanhouse.store.journal import append_query, replace_rows, scan_ingested
 from spanhouse.store.migrations import migrate
+from spanhouse.store.opening import open_store
 from spanhouse.store.raw import SCHEMAS, replace_files, rewrite
 from spanhouse.store.views import Views
 from spanhouse.store.writer import Writer
@@ -54,7 +54,7 @@ def remove(
     settings: Settings, find: Callable[[Writer], Target], confirm: Callable[[Preview], bool], wait_seconds: float
 ) -> Preview | None:
     """What was removed, if anything."""
-    if not Store(settings.store).read_manifest().ingested:
+    if not open_store(settings.store).read_manifest().ingested:
         raise WarehouseError(f"Nothing has been loaded into {settings.store}.")
     with open_for_work(settings, Resources(wait_seconds=wait_seconds)) as (writer, workers):
         writer.manifest.held_back = {}

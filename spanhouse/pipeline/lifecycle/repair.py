@@ -7,11 +7,11 @@ from spanhouse.errors import WarehouseError
 from spanhouse.pipeline.load.load import create_source_tables
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.settings import Settings
-from spanhouse.store.folder import Store
 from spanhouse.store.health import find_faults, mend_erasures, mirror_erasures
 from spanhouse.store.journal import replace_rows, scan_ingested
 from spanhouse.store.manifest import INDEX
 from spanhouse.store.migrations import migrate
+from spanhouse.store.opening import open_store
 from spanhouse.store.raw import SCHEMAS, replace_files
 
 
@@ -19,7 +19,7 @@ def repair(
     settings: Settings, confirm: Callable[[list[str]], bool], wait_seconds: float, may_lose_erasures: bool
 ) -> bool:
     """Whether anything was given up."""
-    Store(settings.store).read_manifest()
+    open_store(settings.store).read_manifest()
     with open_for_work(settings, Resources(wait_seconds=wait_seconds)) as (writer, _):
         ingested, published = writer.manifest.ingested, writer.manifest.published
         faults = find_faults(writer, thorough=True)

@@ -8,7 +8,7 @@ is never committed. It makes the temporary tables `companions` (trace_id, compan
 from contextlib import suppress
 from dataclasses import replace
 
-from spanhouse.db.connections import open_connection, run
+from spanhouse.db.connections import run
 from spanhouse.db.quoting import quote_name
 from spanhouse.errors import WarehouseError
 from spanhouse.pipeline.lifecycle.doomed import ROW_KEYS
@@ -48,7 +48,7 @@ def _up_to_date(writer: Writer, workers: Workers, settings: Settings) -> Tables:
     tagged = [model.name for model in project.models.values() if tags.intersection(model.tags)]
     needed = {model.name for model in project.upstream(tagged)}
     published = {name: table for name, table in writer.manifest.published.items() if name in needed}
-    with open_connection(replace(writer.limits, spill_folder=writer.store.scratch)) as connection:
+    with writer.store.connect(replace(writer.limits, spill_folder=writer.store.scratch)) as connection:
         apart = replace(writer, connection=connection, manifest=replace(writer.manifest, published=published))
         selection = Selection(needed, [], [])
         runner = Runner(apart, workers, project, selection, ignore_progress, reusable_tables(project, published))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from spanhouse.db.connections import Limits
 from spanhouse.pipeline.workers.pool import Workers
+from spanhouse.store.base import Store
 from spanhouse.store.files import groups_to_merge
-from spanhouse.store.folder import Store
 from spanhouse.store.raw import SCHEMAS, RawFile, replace_files, rewrite
 from spanhouse.store.writer import Writer
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from spanhouse.db.connections import Limits, open_connection, run
+from spanhouse.db.connections import Limits, run
 from spanhouse.pipeline.workers.pool import Workers
-from spanhouse.store.folder import Store
+from spanhouse.store.base import Store
 from spanhouse.store.journal import scan_ingested
 from spanhouse.store.manifest import INDEX
 from spanhouse.store.raw import RawFile, replace_files, rewrite
@@ -67,7 +67,7 @@ def drop_copies(job: DuplicatesJob, limits: Limits) -> list[RawFile]:
     """The file without the rows that an earlier one repeats exactly; nothing, if it has none."""
     files = job.store.scan([*job.earlier_paths, job.path], "file_row_number = true")
     key, own = f"hash({KEYS[job.table]})", len(job.earlier_paths)
-    with open_connection(limits) as connection:
+    with job.store.connect(limits) as connection:
         [(copies,)] = run(
             connection,
             f"""

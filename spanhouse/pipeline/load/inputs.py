@@ -11,7 +11,7 @@ from pathlib import Path
 
 from spanhouse.errors import WarehouseError
 from spanhouse.ingest import Bookmark
-from spanhouse.store.folder import Store
+from spanhouse.store.folder import FolderStore
 
 STANDARD_INPUT = "-"
 S3_SCHEME = "s3://"
@@ -115,7 +115,7 @@ def _glob(pattern: str) -> list[Path]:
 
 def _walk(path: Path, walked: set[Path]) -> Iterator[Path]:
     if not path.is_dir():
-        if path.exists() and not Store(path.parent).has_had_a_writer():
+        if path.exists() and not FolderStore(path.parent).has_had_a_writer():
             yield path
         return
     for folder in _folders(path, walked):
@@ -125,7 +125,7 @@ def _walk(path: Path, walked: set[Path]) -> Iterator[Path]:
 def _folders(folder: Path, walked: set[Path]) -> Iterator[Path]:
     """It and those below it, each once however many links lead there."""
     real = folder.resolve()
-    if real in walked or Store(folder).has_had_a_writer():
+    if real in walked or FolderStore(folder).has_had_a_writer():
         return
     walked.add(real)
     yield folder

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from spanhouse import __version__
 from spanhouse.db.connections import run
 from spanhouse.errors import WarehouseError
+from spanhouse.pipeline.load.checkouts import follow_checkout
 from spanhouse.pipeline.load.history import IS_SUPERSEDED, History, has_superseded_loads
 from spanhouse.pipeline.load.inputs import STANDARD_INPUT, InputFile, check_paths, find_inputs
 from spanhouse.pipeline.load.masks import MaskRules
@@ -105,10 +106,11 @@ def load(writer: Writer, workers: Workers, settings: Settings, paths: Sequence[s
     to_unmask = files_to_unmask(writer)
     if not (paths or to_unmask):
         return summary
-    history = History(writer, settings.scores)
     files = find_inputs(paths, writer.store.scratch)
     given = {file.name for file in files}
     files += [file for file in to_unmask if file.name not in given]
+    has_followed = follow_checkout(writer, files)
+    history = History(writer, settings.scores)
     if unread := _unread(files, history, summary):
         from spanhouse.pipeline.load.labels import add_labels
 
@@ -120,6 +122,7 @@ def load(writer: Writer, workers: Workers, settings: Settings, paths: Sequence[s
         _count_files(results, history, summary)
         _record(writer, results, history, summary)
         writer.manifest.last_load_id += len(results)
+    if unread or has_followed:
         writer.commit()
     return summary
 
@@ -162,7 +165,7 @@ def _parse(
     with processes_on_demand(workers.count) as processes:
         helpers = processes if workers.is_local and workers.count > 1 and total >= WORTH_PROCESSES_BYTES else None
         jobs = [ParseJob(writer.store, group, writer.clock, erasures, *rules, given, helpers) for group in groups]
-        for parsed in workers.map(parse_files, jobs, len(jobs)):
+        for parsed in workers.map(parse_files, jobs, len(jobs), ParseJob.reads_local_files):
             for result in parsed.files:
                 _check_named(result)
                 done += result.file.bytes
@@ -265,7 +268,7 @@ def _record(writer: Writer, results: list["FileResult"], history: History, summa
             | result.file.identity
             | {"loaded_at": writer.clock, "labels": result.label_count, "rejects": len(fresh), "version": __version__}
             | {"readers": {name: history.versions[name] for name in sorted(result.readers)}}
-            | {"reason": result.reason, "checksum": result.checksum}
+            | {"reason": result.reason, "checksum": result.checksum, "digest": result.digest}
             | {"is_named": result.file.is_named, "changed_ns": result.file.changed_ns}
             | _place_to_resume(result)
         )

@@ -34,7 +34,7 @@ from spanhouse.pipeline.load.label_checks import OnAnotherScale, Scores, check_c
 from spanhouse.pipeline.load.masks import MaskRules
 from spanhouse.pipeline.load.privacy import redact, which_are_erased
 from spanhouse.pipeline.load.results import FileResult
-from spanhouse.store.folder import Store
+from spanhouse.store.base import Store, digest_of
 from spanhouse.store.manifest import Table
 from spanhouse.store.raw import LOAD_COLUMNS, SCHEMAS, RawFile, RawWriter
 
@@ -55,6 +55,9 @@ class ParseJob:
     # The names of all the files that the user has given, in this load or before.
     given: tuple[str, ...]
     processes: Callable[[], Executor] | None = None
+
+    def reads_local_files(self) -> bool:
+        return any(not file.location.startswith(S3_SCHEME) for file in self.files.values())
 
 
 @dataclass
@@ -98,6 +101,9 @@ class _Parser:
             with ExitStack() as stack:
                 try:
                     path = _on_disk(result.file.location, self.limits, stack)
+                    # Before it is read, so that a file which changes meanwhile is not later taken to be loaded.
+                    if path == result.file.name:
+                        result.digest = digest_of(Path(path))
                     if result.file.bytes < SMALL_FILE_BYTES:
                         small[load_id] = Path(path).read_bytes()
                         continue

@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
-from spanhouse.db.connections import Limits, open_connection, run
+from spanhouse.db.connections import Limits, run
 from spanhouse.ingest import Batch
 from spanhouse.pipeline.load.masked_rows import masked
 from spanhouse.pipeline.load.masks import MaskRules, Masks
-from spanhouse.store.folder import Store
+from spanhouse.store.base import Store
 from spanhouse.store.manifest import Table
 
 # A log record's attributes without its resource, which the first readers did not keep.
@@ -38,7 +38,7 @@ def which_are_erased(rows: pa.Table, table: str, store: Store, erasures: Table, 
         return is_erased
     remembered = f"(select digest from {store.scan(erasures.files)})"
     erased = " or ".join(f"{erasure_digest(key)} in {remembered}" for key in ERASURE_KEYS[table])
-    with open_connection(limits) as connection:
+    with store.connect(limits) as connection:
         connection.register("batch", rows.append_column("row", pa.array(np.arange(rows.num_rows))))
         [(numbers,)] = run(connection, f"select coalesce(list(row), []) from batch where {erased}")
     is_erased[numbers] = True

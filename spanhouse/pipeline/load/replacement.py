@@ -12,8 +12,8 @@ from spanhouse.db.quoting import quote
 from spanhouse.pipeline.load.duplicates import KEYS, files_sharing_a_trace
 from spanhouse.pipeline.load.history import IS_OUTDATED, IS_SUPERSEDED, has_outdated_loads, has_superseded_loads
 from spanhouse.pipeline.workers.pool import Workers
+from spanhouse.store.base import Store
 from spanhouse.store.files import files_with
-from spanhouse.store.folder import Store
 from spanhouse.store.journal import scan_ingested
 from spanhouse.store.manifest import INDEX
 from spanhouse.store.raw import RawFile, replace_files, rewrite

@@ -30,6 +30,8 @@ class FileResult:
     rejects: list[Reject] = field(default_factory=list)
     # Of a label file, by which it is known after a move.
     checksum: int | None = None
+    # Of a whole file on disk, by which it is known in a fresh checkout.
+    digest: str | None = None
     bookmark: Bookmark | None = None
     # Of an archive. Their spans and events are stored under the archive's load.
     members: list["FileResult"] = field(default_factory=list)

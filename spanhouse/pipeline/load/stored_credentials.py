@@ -17,7 +17,7 @@ from spanhouse.pipeline.load.inputs import InputFile, local_file
 from spanhouse.pipeline.load.masks import MaskRules, Masks
 from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.settings import Settings
-from spanhouse.store.folder import Store
+from spanhouse.store.base import Store
 from spanhouse.store.journal import replace_rows, scan_ingested
 from spanhouse.store.writer import Writer
 
@@ -104,10 +104,10 @@ def mask_file(job: MaskJob, limits: Limits) -> tuple[list["RawFile"], Counter[st
     from spanhouse.store.raw import RawWriter
 
     masks, tally = Masks(job.rules), Counter[str]()
-    if all(masked(rows, masks, Counter()) is rows for rows in _row_groups(job.store.on_disk(job.path))):
+    if all(masked(rows, masks, Counter()) is rows for rows in _row_groups(job)):
         return [], tally
     writer = RawWriter(job.store, job.table)
-    for rows in _row_groups(job.store.on_disk(job.path)):
+    for rows in _row_groups(job):
         writer.write(masked(rows, masks, tally))
     return writer.close(), tally
 
@@ -123,10 +123,10 @@ def _holds_a_mask(writer: Writer, table: str) -> bool:
     )
 
 
-def _row_groups(path: Path) -> Iterator["pa.Table"]:
+def _row_groups(job: MaskJob) -> Iterator["pa.Table"]:
     import pyarrow.parquet as pq
 
-    with pq.ParquetFile(path) as file:
+    with pq.ParquetFile(job.store.for_arrow(job.path)) as file:
         for group in range(file.num_row_groups):
             yield file.read_row_group(group, use_threads=False)
 

@@ -8,8 +8,8 @@ from threading import Lock
 
 from spanhouse.db.connections import Connection, columns_of, run
 from spanhouse.db.statements import reading
+from spanhouse.store.base import Store
 from spanhouse.store.files import files_with
-from spanhouse.store.folder import Store
 from spanhouse.store.manifest import DataFile, Table, Tables
 
 

@@ -6,7 +6,7 @@ from threading import RLock
 from spanhouse.db.connections import Connection, run
 from spanhouse.db.quoting import quote_name
 from spanhouse.db.statements import as_subquery
-from spanhouse.store.folder import Store
+from spanhouse.store.base import Store
 from spanhouse.store.manifest import Table, Tables
 from spanhouse.store.views import Views
 

@@ -8,14 +8,14 @@ from threading import Lock
 import numpy as np
 import pyarrow as pa
 
-from spanhouse.db.connections import Connection, Limits, columns_of, open_connection, run
+from spanhouse.db.connections import Connection, Limits, columns_of, run
 from spanhouse.db.quoting import quote_name
 from spanhouse.db.sessions import open_sessions, side_by_side
 from spanhouse.errors import BuildError, OutOfMemory
 from spanhouse.project.execution import blaming, compute, count_failures
 from spanhouse.project.nodes import DataTest, Model
+from spanhouse.store.base import Store
 from spanhouse.store.files import save
-from spanhouse.store.folder import Store
 from spanhouse.store.manifest import DataFile, Tables
 from spanhouse.store.views import Views
 
@@ -64,7 +64,7 @@ def run_slice(job: SliceJob, limits: Limits) -> SliceResult | DidNotFit:
 
 
 def _run(job: SliceJob, limits: Limits) -> SliceResult:
-    with open_connection(limits) as connection:
+    with job.store.connect(limits) as connection:
         # A per_trace model's rows have no order to keep, and keeping one costs memory.
         run(connection, "set preserve_insertion_order = false")
         connection.from_arrow(pa.table({"trace_id": job.trace_ids})).create("slice_traces")

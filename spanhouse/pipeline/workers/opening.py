@@ -35,7 +35,7 @@ def open_for_work(settings: Settings, resources: Resources) -> Iterator[tuple[Wr
 @contextmanager
 def _open_workers(writer: Writer, cluster: str | None) -> Iterator[Workers]:
     if cluster:
-        with open_cluster(cluster, writer.limits, writer.store.scratch) as workers:
+        with open_cluster(cluster, writer.limits, writer.store) as workers:
             yield workers
         return
     # DuckDB, Arrow and numpy release the interpreter lock, so threads use every core without a process's start-up.

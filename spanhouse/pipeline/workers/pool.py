@@ -21,8 +21,16 @@ class Workers:
     is_local: bool = True
     # Called now and then during a wait. It raises if the wait can never end.
     check_alive: Callable[[], None] = lambda: None
+    # Where the workers share no disk with this machine, this runs the jobs that need it.
+    here: Executor | None = None
 
-    def map(self, task: Callable[[Job, Limits], Result], jobs: Iterable[Job], total: int) -> Iterator[Result]:
+    def map(
+        self,
+        task: Callable[[Job, Limits], Result],
+        jobs: Iterable[Job],
+        total: int,
+        needs_our_disk: Callable[[Job], bool] = lambda _: False,
+    ) -> Iterator[Result]:
         """Results in the order of the jobs, which are made only a few ahead of need."""
         # With fewer jobs than cores, each job gets the spare ones.
         share = max(1, self.count // max(1, total)) if self.is_local else 1
@@ -30,7 +38,8 @@ class Workers:
         running: deque[Future[Result]] = deque()
         try:
             for job in jobs:
-                running.append(self.executor.submit(task, job, limits))
+                executor = self.here if self.here and needs_our_disk(job) else self.executor
+                running.append(executor.submit(task, job, limits))
                 if len(running) >= 4 * self.count:
                     yield self._result(running.popleft())
             while running:
