@@ -22,7 +22,7 @@ MODEL_FOLDERS = [
 PACKAGES = [
     *("ingest", "", "db", "functions", "store", "slices", "project"),
     *("pipeline.workers", "pipeline.load", "pipeline.run", "pipeline.checks", "pipeline.lifecycle", "pipeline"),
-    *("record", "answers", "report", "demo", "cli"),
+    *("record", "answers", "export", "report", "demo", "cli"),
 ]
 ENTRY_POINTS = {"spanhouse", "spanhouse.__main__"}
 

@@ -11,7 +11,7 @@ import duckdb
 
 from spanhouse.answers.jinja_in_sql import as_template
 from spanhouse.answers.split_queries import split_query
-from spanhouse.db.connections import Connection, resolve_limits, run
+from spanhouse.db.connections import Connection, find_files_from, resolve_limits, run
 from spanhouse.db.quoting import quote, quote_name
 from spanhouse.db.statements import as_subquery, single_read, tokens
 from spanhouse.errors import WarehouseError, did_you_mean
@@ -70,7 +70,9 @@ def open_querier(
     memory_limit: str | None,
 ) -> "Querier":
     limits = resolve_limits(threads, memory_limit) if threads or memory_limit else None
-    return Querier(settings, open_views(settings.store, unpublished, limits), chosen, variables)
+    views = open_views(settings.store, unpublished, limits)
+    find_files_from(views.connection, settings.root)
+    return Querier(settings, views, chosen, variables)
 
 
 @dataclass

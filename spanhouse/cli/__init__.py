@@ -9,7 +9,7 @@ import io
 import os
 import sys
 
-from spanhouse.cli import compare, coverage, explore, findings, maintain, nightly, query, record, report, start, trace
+from spanhouse.cli import compare, coverage, explore, export, findings, maintain, nightly, query, record, report, start, trace
 from spanhouse.cli.group import cli
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "compare",
     "coverage",
     "explore",
+    "export",
     "findings",
     "main",
     "maintain",

@@ -50,6 +50,12 @@ def open_connection(limits: Limits | None = None, database: str = ":memory:") ->
     return connection
 
 
+def find_files_from(connection: Connection, folder: Path | None) -> None:
+    """Have a relative path in SQL lead from the project's folder too, wherever the command was run."""
+    if folder:
+        run(connection, f"set global file_search_path = {quote(folder)}")
+
+
 def resolve_limits(threads: int | None, memory_limit: str | None) -> Limits:
     """Limits with both figures filled in, from the user's options or from the machine."""
     # DuckDB opened this one when it was imported, and another would take as long as a small model.

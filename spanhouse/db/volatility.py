@@ -43,8 +43,11 @@ def changing_function(sql: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def is_volatile(sql: str) -> bool:
-    without_comments = _STRING_OR_COMMENT.sub(lambda found: found[1] or " ", sql)
-    return bool(changing_function(sql) or _FILE.search(without_comments))
+    return bool(changing_function(sql)) or reads_a_file(sql)
+
+
+def reads_a_file(sql: str) -> bool:
+    return bool(_FILE.search(_STRING_OR_COMMENT.sub(lambda found: found[1] or " ", sql)))
 
 
 def freeze_clock(connection: Connection, clock: datetime) -> None:

@@ -5,13 +5,16 @@ from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from spanhouse.db.statements import single_read, tables_named
+from spanhouse.db.volatility import reads_a_file
 from spanhouse.errors import BuildError, WarehouseError
 from spanhouse.functions.registry import functions_called
+from spanhouse.project.file_sources import declared_sources, source_model
 from spanhouse.project.files import ProjectFile, by_name, find_files
 from spanhouse.project.graph import Project
 from spanhouse.project.nodes import MATERIALIZATIONS, TRACED_SOURCES, Model
@@ -26,6 +29,7 @@ from spanhouse.settings import Settings
 from spanhouse.store.manifest import ERASURES_COPY, INDEX, JOURNAL_TABLES
 
 MODEL_CONFIG = ("materialized", "tags", "scope", "check_per_trace", "meta")
+NAME = re.compile(r"[a-z_]\w*", re.ASCII)
 RESERVED_NAMES = {*SOURCES.values(), *JOURNAL_TABLES, INDEX, "erasures", ERASURES_COPY, "label_versions"}
 
 
@@ -47,6 +51,8 @@ def load_project(
     texts = chain([query], (file.text for file in files if file.path.suffix != ".csv"))
     resolved = resolve_vars(declared, settings, variables or {}, texts)
     templates = Templates(settings, model_files, resolved, clock or datetime.now(UTC))
+    sources = _source_models(documents, model_files, root or Path())
+    templates.sources |= {model.source.label: name for name, model in sources.items() if model.source}
     for file in macro_files:
         templates.add_macros(file)
 
@@ -55,7 +61,7 @@ def load_project(
         properties.read(file, document)
     for file in by_name(test_files).values():
         properties.add_singular(file)
-    models = {
+    models = sources | {
         name: _model(name, file, templates, properties.configs.get(name), added_rows.get(name))
         for name, file in model_files.items()
     }
@@ -78,16 +84,29 @@ def load_project(
     _check_sliced(project)
     _check_scopes(project)
     for model in project.models.values():
-        # Other tools read the views, and they do not have our functions.
-        if model.kind == "view" and functions_called(project.inlined(model.sql, model.reads)[0]):
+        # Other tools and machines read the views, and they have neither our functions nor the project's files.
+        sql = project.inlined(model.sql, model.reads)[0] if model.kind == "view" else ""
+        if functions_called(sql) or (not model.file.is_built_in and reads_a_file(sql)):
             model.kind = "table"
     return project
+
+
+def _source_models(documents: Mapping[ProjectFile, Entry], taken: Collection[str], root: Path) -> dict[str, Model]:
+    found: dict[str, Model] = {}
+    for file, source, table in declared_sources(documents):
+        model = source_model(file, source, table, root)
+        if not NAME.fullmatch(model.name) or model.name in {*found, *taken, *RESERVED_NAMES}:
+            rule = "must have only letters, digits and _, and be no other table's"
+            raise table.error("name", f"this becomes the table '{model.name}', whose name {rule}.")
+        _checked(file, model.sql, [], ())
+        found[model.name] = model
+    return found
 
 
 def _model(
     name: str, file: ProjectFile, templates: Templates, from_yaml: Entry | None, added_rows: ProjectFile | None
 ) -> Model:
-    if not re.fullmatch(r"[a-z_]\w*", name, re.ASCII) or name in RESERVED_NAMES:
+    if not NAME.fullmatch(name) or name in RESERVED_NAMES:
         rule = "is one of the store's own tables" if name in RESERVED_NAMES else "needs only letters, digits and _"
         raise WarehouseError(f"{file.label}: the name '{name}' {rule}. Rename the file.")
     if file.path.suffix == ".csv":

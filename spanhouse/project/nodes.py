@@ -12,6 +12,16 @@ TRACED_SOURCES = ("raw_spans", "raw_events")
 
 
 @dataclass
+class FileSource:
+    # As a selector names it: `finance.invoices`.
+    label: str
+    # As the YAML gives it, which is the same in every checkout.
+    location: str
+    # The paths or globs that it names, in full.
+    patterns: list[str]
+
+
+@dataclass
 class Model:
     name: str
     file: ProjectFile
@@ -26,6 +36,8 @@ class Model:
     extends: ProjectFile | None = None
     # What one of its rows depends on. See `scopes.py`.
     scope: str = "all"
+    # For the table of a project's own source, which is of the kind `seed`.
+    source: FileSource | None = None
 
     @property
     def is_stored(self) -> bool:

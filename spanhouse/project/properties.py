@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from spanhouse.errors import WarehouseError, did_you_mean
+from spanhouse.project.file_sources import BUILT_IN_SOURCE, LOCATION
 from spanhouse.project.files import ProjectFile
 from spanhouse.project.nodes import DataTest, Documentation, Guide, UnitTest
 from spanhouse.project.templates import SOURCES, Templates
@@ -17,6 +18,7 @@ from spanhouse.slices.choice import Slice, as_moment
 TOP_KEYS = ("version", "models", "seeds", "sources", "unit_tests", "vars")
 TABLE_KEYS = ("name", "description", "columns", "columns_from", "guide", "tests", "data_tests", "flip_if", "meta")
 TEST_CONFIG = ("severity", "where", "warn_if", "error_if", "fail_calc", "limit", "enabled", "tags", "meta")
+SOURCE_KEYS = ("name", "description", "tables", "config", "meta")
 FRESHNESS_KEYS = ("freshness", "loaded_at_field")
 
 
@@ -44,11 +46,7 @@ class Properties:
                 if "config" in entry:
                     self.configs[name] = entry.entry("config")
         for source in document.entries("sources"):
-            source.allow(("name", "description", "tables", "config", "meta", *FRESHNESS_KEYS)).choice("name", ["raw"])
-            for entry in source.entries("tables"):
-                table = entry.allow((*TABLE_KEYS, "config", *FRESHNESS_KEYS)).choice("name", SOURCES)
-                self._table(entry, SOURCES[table], f"source('raw', '{table}')")
-                self._freshness(table, source, entry)
+            self._source(source)
         for entry in document.entries("unit_tests"):
             entry.allow(("name", "description", "model", "given", "expect", "overrides", "config"))
             if name := self._model(file, entry, "model"):
@@ -68,6 +66,22 @@ class Properties:
         if name not in self.model_files:
             raise entry.error(key, f"there is no model '{name}'.{did_you_mean(name, self.model_files)}")
         return None if file.is_built_in and not self.model_files[name].is_built_in else name
+
+    def _source(self, source: Entry) -> None:
+        source_name = source.value("name", str).lower()
+        is_built_in = source_name == BUILT_IN_SOURCE
+        source.allow((*SOURCE_KEYS, *FRESHNESS_KEYS, *([] if is_built_in else ["schema"])))
+        config_keys = (*FRESHNESS_KEYS, *([] if is_built_in else [LOCATION, "meta"]))
+        for entry in source.entries("tables"):
+            entry.allow((*TABLE_KEYS, "config", *FRESHNESS_KEYS, *([] if is_built_in else ["identifier"])))
+            name = entry.choice("name", SOURCES) if is_built_in else entry.value("name", str).lower()
+            table = self.templates.sources[f"{source_name}.{name}"]
+            self._table(entry, table, f"source('{source_name}', '{name}')")
+            settings = entry.like({})
+            for level in (source, entry):
+                settings.update({key: level[key] for key in FRESHNESS_KEYS if key in level})
+                settings.update(level.entry("config").allow(config_keys))
+            self._freshness(f"freshness_{source_name}_{name}", table, settings)
 
     def _table(self, entry: Entry, name: str, reference: str) -> None:
         docs = self.docs.setdefault(name, Documentation())
@@ -132,11 +146,7 @@ class Properties:
         test.reason, test.runs = entry.value("reason", str).strip(), Slice(since=since)
         self._add(test, entry, numbered="name" not in entry)
 
-    def _freshness(self, table: str, source: Entry, entry: Entry) -> None:
-        settings = entry.like({})
-        for level in (source, entry):
-            settings.update({key: level[key] for key in FRESHNESS_KEYS if key in level})
-            settings.update(level.entry("config").allow(FRESHNESS_KEYS))
+    def _freshness(self, name: str, table: str, settings: Entry) -> None:
         freshness = settings.entry("freshness").allow(("warn_after", "error_after", "filter"))
         if not freshness:
             return
@@ -150,12 +160,12 @@ class Properties:
         sql = (
             "select greatest(0, ceil(epoch(now() - latest) / 60))::bigint as minutes_old, latest from (select coalesce("
             f"max({settings.value('loaded_at_field', str, 'loaded_at')}), to_timestamp(0)) as latest "
-            f"from {SOURCES[table]} where {freshness.value('filter', str, 'true')})"
+            f"from {table} where {freshness.value('filter', str, 'true')})"
         )
-        test = DataTest(f"freshness_raw_{table}", "freshness", freshness.locate(), sql, [SOURCES[table]])
+        test = DataTest(name, "freshness", freshness.locate(), sql, [table])
         test.reason = "The newest row is too old. The count is its age in minutes."
         config = {"warn_if": conditions["warn_after"], "error_if": conditions["error_after"]}
-        self._add(test, entry.like(config | {"fail_calc": "max(minutes_old)"}))
+        self._add(test, settings.like(config | {"fail_calc": "max(minutes_old)"}))
 
     def _filtered(self, reference: str, config: Entry) -> str:
         model, where = self.templates.evaluate(reference), self.templates.evaluate(config.value("where", str, ""))

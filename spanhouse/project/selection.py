@@ -9,7 +9,6 @@ from pathlib import PurePosixPath
 from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.project.graph import Project
 from spanhouse.project.nodes import DataTest, Model, UnitTest
-from spanhouse.project.templates import SOURCES
 
 TERM = re.compile(r"(?:(?P<up>\d*)\+)?(?:(?P<method>[\w.]+):)?(?P<value>.+?)(?:\+(?P<down>\d*))?")
 METHODS = ("tag", "path", "source", "test_type", "config.materialized")
@@ -51,7 +50,7 @@ def _term(project: Project, term: str) -> set[Node]:
         )
     tests: list[DataTest | UnitTest] = [*project.tests, *project.unit_tests]
     tables = {model.name for model in project.models.values() if _matches(model, method, value)}
-    tables |= {table for name, table in SOURCES.items() if _matches_source(name, method, value)}
+    tables |= {table for label, table in project.templates.sources.items() if _matches_source(label, method, value)}
     named_tests = {test.name for test in tests if _matches(test, method, value)}
     if not tables and not named_tests and method != "test_type":
         known = {tag for model in project.models.values() for tag in model.tags} if method == "tag" else project.models
@@ -67,8 +66,9 @@ def _term(project: Project, term: str) -> set[Node]:
     return {("table", name) for name in tables} | {("test", name) for name in named_tests}
 
 
-def _matches_source(name: str, method: str | None, value: str) -> bool:
-    return value in ("raw", "raw.*", f"raw.{name}") if method == "source" else (method, value) == (None, "*")
+def _matches_source(label: str, method: str | None, value: str) -> bool:
+    source = label.partition(".")[0]
+    return value in (source, f"{source}.*", label) if method == "source" else (method, value) == (None, "*")
 
 
 def _matches(node: Model | DataTest | UnitTest, method: str | None, value: str) -> bool:

@@ -64,6 +64,8 @@ class Templates:
         self, settings: Settings, models: Collection[str], variables: Mapping[str, Any], clock: datetime
     ) -> None:
         self.models, self.variables = models, dict(variables)
+        # The table of each source, by a name such as `raw.spans`.
+        self.sources = {f"raw.{name}": table for name, table in SOURCES.items()}
         self.macro_files: dict[str, ProjectFile] = {}
         # By model, the `meta` of its YAML.
         self.meta: dict[str, Mapping[str, Any]] = {}
@@ -172,10 +174,10 @@ class Templates:
         return self._read(name.lower())
 
     def _source(self, source: str, table: str) -> str:
-        if source != "raw" or table not in SOURCES:
-            known = ", ".join(f"source('raw', '{name}')" for name in SOURCES)
+        if (label := f"{source}.{table}".lower()) not in self.sources:
+            known = ", ".join("source('{}', '{}')".format(*name.split(".")) for name in self.sources)
             raise WarehouseError(f"source('{source}', '{table}') matches no source. There are: {known}.")
-        return self._read(SOURCES[table])
+        return self._read(self.sources[label])
 
     def _read(self, table: str) -> str:
         if table not in self._current.reads:

@@ -11,6 +11,8 @@ class CatalogEntry:
     # The descriptions that its own YAML gives. `column_description` finds the inherited ones.
     columns: dict[str, str]
     reads: list[str]
+    # Whether its columns of text may hold prompts or errors, which an export then leaves out.
+    holds_text: bool = True
 
 
 # By name, ephemeral models included.

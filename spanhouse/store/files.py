@@ -1,5 +1,7 @@
 """Writes a query's rows as files of a table, and rewrites or merges those files."""
 
+from pathlib import Path
+
 from spanhouse.db.connections import Connection, columns_of, run
 from spanhouse.db.quoting import quote, quote_name
 from spanhouse.ingest import STORE_MARK
@@ -13,22 +15,28 @@ ROWS_PER_PIECE = 50_000
 
 def write_query(connection: Connection, store: Store, table: str, sql: str) -> DataFile:
     path = store.new_file(table)
-    options = "format parquet, compression zstd, parquet_version v2, write_bloom_filter false"
+    return store.seal(path, copy_to_parquet(connection, sql, path))
+
+
+def copy_to_parquet(connection: Connection, sql: str, path: Path, version: int = 2) -> int:
+    """Gives the number of rows. Version 2 is smaller, and version 1 is what every tool reads."""
+    options = f"format parquet, compression zstd, parquet_version v{version}, write_bloom_filter false"
     # So that a copy of it among exports is not loaded as spans or labels.
     options += f", kv_metadata {{{quote(STORE_MARK)}: ''}}"
     [(rows,)] = run(connection, f"copy ({sql}\n) to {quote(path)} ({options})")
-    return store.seal(path, rows)
+    return int(rows)
+
+
+def with_exact_integers(types: dict[str, str]) -> str:
+    """A list of these columns. Parquet has no 128-bit integers, and DuckDB would write a sum() of integers as a float."""
+    casts = {quote_name(column): "::bigint" if kind == "HUGEINT" else "" for column, kind in types.items()}
+    return ", ".join(f"{column}{cast} as {column}" for column, cast in casts.items())
 
 
 def save(connection: Connection, store: Store, name: str, condition: str = "true") -> DataFile:
     """Store the rows of a temporary table."""
-    columns = []
-    for column, kind in columns_of(connection, quote_name(name)).items():
-        # Parquet has no 128-bit integers, and DuckDB would write a sum() of integers as a float.
-        cast = "::bigint" if kind == "HUGEINT" else ""
-        columns.append(f"{quote_name(column)}{cast} as {quote_name(column)}")
-    sql = f"select {', '.join(columns)} from {quote_name(name)} where {condition}"
-    return write_query(connection, store, name, sql)
+    columns = with_exact_integers(columns_of(connection, quote_name(name)))
+    return write_query(connection, store, name, f"select {columns} from {quote_name(name)} where {condition}")
 
 
 def save_in_pieces(connection: Connection, store: Store, name: str) -> list[DataFile]:

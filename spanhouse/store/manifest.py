@@ -17,6 +17,8 @@ ERASURES_COPY = "erasures_copy"
 
 # The record of what was done. Readers always see the latest, since it matters most when nothing was published.
 JOURNAL_TABLES = ("loads", "rejects", "builds", "model_builds", "test_results", "finding_changes")
+# The journal's columns in which a message may quote a value.
+MESSAGES = {"rejects": "reason", "builds": "error", "test_results": "reason"}
 
 # A build says how many rows the table with this tag has.
 UNMATCHED_TAG = "labels_with_no_effect"

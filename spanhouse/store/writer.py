@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from spanhouse.db.connections import Connection, Limits, run
+from spanhouse.db.connections import Connection, Limits, find_files_from, run
 from spanhouse.settings import Settings
 from spanhouse.store.base import Store
 from spanhouse.store.export import export_views
@@ -45,4 +45,5 @@ def open_writer(settings: Settings, limits: Limits, wait_seconds: float = 0) -> 
     with store.writing(wait_seconds), store.connect(replace(limits, spill_folder=store.scratch)) as connection:
         # A store's files never change, and each is read by many models.
         run(connection, "set global parquet_metadata_cache = true")
+        find_files_from(connection, settings.root)
         yield Writer(store, store.read_manifest(), connection, limits, settings.grace_hours * 3600, datetime.now(UTC))

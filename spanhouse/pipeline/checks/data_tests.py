@@ -10,7 +10,8 @@ from spanhouse.errors import BuildError
 from spanhouse.pipeline.checks.results import TestResult
 from spanhouse.project.execution import blaming, count_failures
 from spanhouse.project.graph import Project
-from spanhouse.project.nodes import TRACED_SOURCES, DataTest
+from spanhouse.project.nodes import DataTest
+from spanhouse.project.public import tables_with_text
 from spanhouse.store.views import Views
 
 SAMPLE_ROWS = 5
@@ -50,14 +51,11 @@ def run_data_test(views: Views, project: Project, test: DataTest) -> TestResult:
 
 
 def _may_hold_prompts(project: Project, test: DataTest) -> bool:
-    """A built-in stored model has prompt text only if it is tagged so. What reads raw data or attributes might."""
-    own = [model for model in project.upstream(test.reads) if not model.file.is_built_in]
+    """What reads attributes might, whatever table they are in."""
+    own = [model.sql for model in project.upstream(test.reads) if not model.file.is_built_in]
     # The comment that gives a test's reason reads nothing, even if it names the setting [attributes].
     code = re.sub(r"\A(\s*--.*\n)+", "", test.sql)
-    readers = [(code, test.reads), *((model.sql, model.reads) for model in own)]
-    built_in = [model for model in project.models.values() if model.file.is_built_in]
-    with_text = {model.name for model in built_in if model.kind == "ephemeral" or "holds_text" in model.tags}
-    return any("attributes" in sql or with_text.union(TRACED_SOURCES).intersection(reads) for sql, reads in readers)
+    return any("attributes" in sql for sql in (code, *own)) or not tables_with_text(project).isdisjoint(test.reads)
 
 
 def _shown(column: str, value: Any, may_hold_prompts: bool) -> Any:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
+from spanhouse.db.connections import find_files_from
 from spanhouse.db.volatility import freeze_clock
 from spanhouse.errors import WarehouseError
 from spanhouse.pipeline.checks.data_tests import run_data_test
@@ -37,6 +38,7 @@ def test_published(
     @cache
     def views_of(runs: Slice) -> Views:
         views = open_views(settings.store)
+        find_files_from(views.connection, settings.root)
         views = ViewsUnderVars(views, project, variables) if variables else views
         freeze_clock(views.connection, clock)
         tell_tests(views.connection, views.tables)

@@ -22,14 +22,13 @@ from spanhouse.settings import Settings
 from spanhouse.store.files import drop_rows
 from spanhouse.store.health import find_faults, mirror_erasures
 from spanhouse.store.journal import append_query, replace_rows, scan_ingested
+from spanhouse.store.manifest import MESSAGES
 from spanhouse.store.migrations import migrate
 from spanhouse.store.opening import open_store
 from spanhouse.store.raw import SCHEMAS, replace_files, rewrite
 from spanhouse.store.views import Views
 from spanhouse.store.writer import Writer
 
-# The journal's columns in which a message may quote a value.
-MESSAGES = {"rejects": "reason", "builds": "error", "test_results": "reason"}
 # A shorter value, such as 1, is in such a message only by chance.
 SHORTEST_QUOTED = 3
 

@@ -60,8 +60,8 @@ class _Claim:
                 time.sleep(min(POLL_SECONDS, seconds_left))
             else:
                 raise WarehouseError(
-                    f"The store at {self.store} is locked by {holder}. If that process has died, its claim runs out "
-                    f"in {seconds_left:.0f} s. Try again, or pass --wait SECONDS."
+                    f"{self.store} is locked by {holder}. If that process has died, its claim runs out "
+                    f"in {seconds_left:.0f} s. Try again, or give a build --wait SECONDS."
                 )
 
     def renew(self, seconds: float) -> None:

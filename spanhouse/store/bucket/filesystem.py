@@ -2,6 +2,7 @@
 
 import io
 from datetime import UTC, datetime
+from threading import get_ident
 from typing import Any
 
 from fsspec import AbstractFileSystem
@@ -13,8 +14,9 @@ PROTOCOL = "store"
 
 class CachedFile(io.RawIOBase):
     def __init__(self, cache: Cache, path: str) -> None:
-        self._cache, self._path, self._position = cache, path, 0
-        self._size = cache.size(path)
+        self._cache, self._path, self._size = cache, path, cache.size(path)
+        # By thread. Several of DuckDB's seek and read one open file at once, with no lock.
+        self._positions: dict[int, int] = {}
 
     def readable(self) -> bool:
         return True
@@ -23,13 +25,14 @@ class CachedFile(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = offset + {io.SEEK_SET: 0, io.SEEK_CUR: self._position, io.SEEK_END: self._size}[whence]
-        return self._position
+        origins = {io.SEEK_SET: 0, io.SEEK_CUR: self._positions.get(get_ident(), 0), io.SEEK_END: self._size}
+        position = self._positions[get_ident()] = origins[whence] + offset
+        return position
 
     def read(self, size: int = -1) -> bytes:
-        end = self._size if size < 0 else min(self._size, self._position + size)
-        content = self._cache.read(self._path, self._position, end)
-        self._position += len(content)
+        start = self.tell()
+        content = self._cache.read(self._path, start, self._size if size < 0 else min(self._size, start + size))
+        self.seek(start + len(content))
         return content
 
 

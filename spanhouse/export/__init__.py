@@ -1,0 +1,1 @@
+"""`spanhouse export`: the public tables as plain Parquet files, for tools that know nothing of a store."""
