@@ -21,18 +21,7 @@ from spanhouse.store.reading import views_of
 
 LOCATION_VARIABLE = "SPANHOUSE_EXPORT"
 # The columns of text that a table which holds prompts keeps. They only say what a row is about.
-NAMING_COLUMNS = {
-    "trace_id",
-    "span_id",
-    "workload",
-    "experiment",
-    "design",
-    "stage",
-    "tool",
-    "role",
-    "kind",
-    "direction",
-}
+NAMING_COLUMNS = "trace_id span_id workload experiment design stage tool role kind direction".split()
 # A short prompt may lie in these, under a key that no convention knows.
 OPEN_COLUMNS = {"attributes", "unreadable_facts"}
 TEXT_TYPES = ("VARCHAR", "JSON", "BLOB", "ENUM", "VARIANT")
@@ -100,9 +89,7 @@ def _dbt_sources(columns_by_table: dict[str, list[str]], catalog: Catalog) -> st
     # It names no path, so that it holds wherever the export is moved to.
     location = f"{{{{ env_var('{LOCATION_VARIABLE}', '.') }}}}/{{name}}.parquet"
     source = {"name": "spanhouse", "config": {"meta": {"external_location": location}}, "tables": tables}
-    heading = (
-        f"# Copy this file into a dbt-duckdb project's models/, and set {LOCATION_VARIABLE} to the export's place.\n"
-    )
+    heading = f"# Copy this into a dbt-duckdb project's models/, and set {LOCATION_VARIABLE} to the export's place.\n"
     return heading + yaml.safe_dump({"version": 2, "sources": [source]}, sort_keys=False, allow_unicode=True, width=120)
 
 

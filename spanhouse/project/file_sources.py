@@ -19,11 +19,11 @@ LOCATION = "external_location"
 _TEXT = re.compile(r"'((?:[^']|'')*)'")
 # One of DuckDB's readers: its name, a path or a list of them, and its options.
 _CALL = re.compile(
-    rf"(?P<reader>read_csv|read_csv_auto|read_parquet)\s*\(\s*(?P<paths>{_TEXT.pattern}|\[[^]]+])(?P<rest>.*\))",
-    re.I | re.S,
+    rf"(?P<reader>read_(csv|csv_auto|parquet))\s*\(\s*(?P<paths>{_TEXT.pattern}|\[[^]]+])(?P<rest>.*\))",
+    re.IGNORECASE | re.DOTALL,
 )
 # DuckDB would guess whether 02/04/2026 is in February or in April, and guess types from the first rows alone.
-_CSV_OPTIONS = ", sample_size = -1, dateformat = '%Y-%m-%d', timestampformat = 'iso')"
+_CSV_OPTIONS = ", sample_size = -1, dateformat = '%Y-%m-%d')"
 
 
 def table_name(source: str, table: str) -> str:
@@ -46,9 +46,7 @@ def source_model(file: ProjectFile, source: Entry, table: Entry, root: Path) -> 
     words["schema"] = source.value("schema", str, source_name)
     location = re.sub(r"\{(name|identifier|schema)\}", lambda found: words[found[1]], location)
     if "{{" in location or "://" in location:
-        raise holder.error(
-            LOCATION, f"{LOCATION} takes no Jinja and no address. Give a path from the project's folder."
-        )
+        raise holder.error(LOCATION, f"{LOCATION} is a path from the project's folder, with no Jinja.")
     if call := _CALL.fullmatch(location):
         paths = [path.replace("''", "'") for path in _TEXT.findall(call["paths"])]
         reader, rest = call["reader"], call["rest"]

@@ -1,5 +1,6 @@
 """Writes a query's rows as files of a table, and rewrites or merges those files."""
 
+from itertools import pairwise
 from pathlib import Path
 
 from spanhouse.db.connections import Connection, columns_of, run
@@ -11,6 +12,12 @@ from spanhouse.store.manifest import DataFile, Table
 SMALL_FILE_BYTES = 4_000_000
 MAX_SMALL_FILES = 24
 ROWS_PER_PIECE = 50_000
+# A late span has the files that hold its trace written again, which in a bucket means fetched and sent. Its trace is
+# most often recent. So there, a table that is made whole is also cut where these shares of it are left.
+RECENT_SHARES = (0.16, 0.08, 0.04, 0.02)
+ROWS_WORTH_CUTTING = 5000
+# In a bucket, a file stops being small once it is this share of its table, and of this size.
+REMOTE_SMALL_SHARE, REMOTE_SMALL_BYTES = 1 / 16, 100_000
 
 
 def write_query(connection: Connection, store: Store, table: str, sql: str) -> DataFile:
@@ -28,7 +35,7 @@ def copy_to_parquet(connection: Connection, sql: str, path: Path, version: int =
 
 
 def with_exact_integers(types: dict[str, str]) -> str:
-    """A list of these columns. Parquet has no 128-bit integers, and DuckDB would write a sum() of integers as a float."""
+    """These columns. Parquet has no 128-bit integers, and DuckDB would write a sum() of integers as a float."""
     casts = {quote_name(column): "::bigint" if kind == "HUGEINT" else "" for column, kind in types.items()}
     return ", ".join(f"{column}{cast} as {column}" for column, cast in casts.items())
 
@@ -39,11 +46,14 @@ def save(connection: Connection, store: Store, name: str, condition: str = "true
     return write_query(connection, store, name, f"select {columns} from {quote_name(name)} where {condition}")
 
 
-def save_in_pieces(connection: Connection, store: Store, name: str) -> list[DataFile]:
+def save_in_pieces(connection: Connection, store: Store, name: str, is_whole: bool = False) -> list[DataFile]:
     """For a table whose rows will be replaced, since replacing one rewrites its file."""
     [(rows,)] = run(connection, f"select count(*) from {quote_name(name)}")
-    starts = range(0, max(1, rows), ROWS_PER_PIECE)
-    return [save(connection, store, name, f"rowid >= {at} and rowid < {at + ROWS_PER_PIECE}") for at in starts]
+    starts = set(range(0, max(1, rows), ROWS_PER_PIECE))
+    if store.is_remote and is_whole and rows >= ROWS_WORTH_CUTTING:
+        starts |= {int(rows * (1 - share)) for share in RECENT_SHARES}
+    pieces = pairwise([*sorted(starts), rows])
+    return [save(connection, store, name, f"rowid >= {start} and rowid < {end}") for start, end in pieces]
 
 
 def files_with(connection: Connection, store: Store, table: Table, condition: str) -> list[DataFile]:
@@ -60,15 +70,21 @@ def drop_rows(connection: Connection, store: Store, name: str, table: Table, con
     return table.with_files(rewritten.get(file, file) for file in table.files)
 
 
-def groups_to_merge(table: Table) -> list[list[DataFile]]:
+def groups_to_merge(store: Store, table: Table) -> list[list[DataFile]]:
     """Runs of small files, once there are enough of them to slow a scan."""
-    small = [file for file in table.files if file.bytes < SMALL_FILE_BYTES]
+    limit = SMALL_FILE_BYTES
+    if store.is_remote:
+        limit = min(limit, max(REMOTE_SMALL_BYTES, int(sum(file.bytes for file in table.files) * REMOTE_SMALL_SHARE)))
+    small = [file for file in table.files if file.bytes < limit]
     if len(small) <= MAX_SMALL_FILES:
         return []
     groups: list[list[DataFile]] = [[]]
     size = 0
-    for file in small:
-        if size >= SMALL_FILE_BYTES:
+    for done, file in enumerate(small):
+        if size >= limit:
+            # In a bucket only the oldest are merged, so that no one night moves a whole table.
+            if store.is_remote and len(small) - done < MAX_SMALL_FILES:
+                break
             groups.append([])
             size = 0
         groups[-1].append(file)
@@ -77,7 +93,7 @@ def groups_to_merge(table: Table) -> list[list[DataFile]]:
 
 
 def compact(connection: Connection, store: Store, name: str, table: Table) -> Table:
-    for group in groups_to_merge(table):
+    for group in groups_to_merge(store, table):
         merged = write_query(connection, store, name, f"from {store.scan(group)}")
         table = table.with_files([*(file for file in table.files if file not in group), merged])
     return table

@@ -88,6 +88,8 @@ class _OpenFile:
             use_dictionary=[*repetitive, "attributes.key_value.key"],
             column_encoding=dict.fromkeys(times, "DELTA_BINARY_PACKED")
             | dict.fromkeys(texts, "DELTA_LENGTH_BYTE_ARRAY"),
+            # So that a query for a few traces reads only their row groups.
+            bloom_filter_options={"trace_id": {"ndv": 2000, "fpp": 0.01}},
             write_statistics=[*times, "name", "load_id"] if table == "raw_events" else [*times, "load_id"],
         )
 

@@ -68,10 +68,18 @@ wanted as (
     from (select unnest([worst.change.text, worst.change.earlier_text]) as place from causes where worst.change is not null)
 ),
 
+-- Both sides are cut down before they are joined, or DuckDB would read every prompt in the store to find these few.
+own_places as materialized (
+    from {{ ref('int_all_text_places') }} where trace_id in (select trace_id from wanted)
+),
+
+own_spans as (
+    from {{ ref('int_all_span_texts') }} where trace_id in (select trace_id from wanted)
+),
+
 characters as (
     select trace_id, digest, string_split(text, '') as characters
-    from {{ ref('int_all_texts') }}
-    semi join wanted using (trace_id, digest)
+    from ({{ texts_at('(from own_places semi join wanted using (trace_id, digest))', 'own_spans') }})
 )
 
 select

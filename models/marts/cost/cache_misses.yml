@@ -89,7 +89,7 @@ unit_tests:
           a,2,input,1,system,2,16
           a,2,input,2,user,3,9
           a,2,input,3,user,4,9
-      - input: ref('int_texts')
+      - input: ref('int_text_places')
         rows:
           - {trace_id: a, digest: 1, text: "Café, it is 9:00"}
           - {trace_id: a, digest: 2, text: "Café, it is 9:05"}

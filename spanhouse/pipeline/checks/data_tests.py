@@ -52,10 +52,11 @@ def run_data_test(views: Views, project: Project, test: DataTest) -> TestResult:
 
 def _may_hold_prompts(project: Project, test: DataTest) -> bool:
     """What reads attributes might, whatever table they are in."""
-    own = [model.sql for model in project.upstream(test.reads) if not model.file.is_built_in]
+    own = [model for model in project.upstream(test.reads) if not model.file.is_built_in]
     # The comment that gives a test's reason reads nothing, even if it names the setting [attributes].
     code = re.sub(r"\A(\s*--.*\n)+", "", test.sql)
-    return any("attributes" in sql for sql in (code, *own)) or not tables_with_text(project).isdisjoint(test.reads)
+    names, texts = [*test.reads, *(model.name for model in own)], [code, *(model.sql for model in own)]
+    return any("attributes" in sql for sql in texts) or not tables_with_text(project).isdisjoint(names)
 
 
 def _shown(column: str, value: Any, may_hold_prompts: bool) -> Any:

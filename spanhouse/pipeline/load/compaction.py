@@ -22,7 +22,7 @@ def compact_raw(writer: Writer, workers: Workers) -> None:
     jobs = [
         MergeJob(writer.store, table, [file.path for file in group])
         for table in SCHEMAS
-        for group in groups_to_merge(ingested[table])
+        for group in groups_to_merge(writer.store, ingested[table])
     ]
     for job, merged in zip(jobs, workers.map(merge_files, jobs, len(jobs)), strict=True):
         replace_files(ingested, job.table, job.paths, merged)

@@ -19,13 +19,14 @@ from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.progress import Progress
 from spanhouse.project.graph import Project
 from spanhouse.project.nodes import TRACED_SOURCES, DataTest, Model
-from spanhouse.store.files import compact, drop_rows
+from spanhouse.store.files import RECENT_SHARES, compact, drop_rows
 from spanhouse.store.journal import scan_ingested
 from spanhouse.store.manifest import INDEX, Table, Tables
 from spanhouse.store.writer import Writer
 
 # Below this, setting a slice up costs more than a second core saves.
 MIN_SLICE_BYTES = 12_000_000
+BYTES_WORTH_CUTTING = 4 * MIN_SLICE_BYTES
 # A slice is held several times over while its models run.
 MEMORY_PER_SLICE_BYTE = 8
 
@@ -43,7 +44,7 @@ def update_per_trace(
     """Bring models that lack the same traces up to date, in `tables`. See `left_out.py` for `conditions`."""
     first = tables[next(iter(names))]
     is_lacking = f"load_id > {first.watermark} or {is_among(worth_trying(first, conditions))}"
-    count = _plan_slices(writer, workers, is_lacking, project.settings.slice_bytes)
+    count = _plan_slices(writer, workers, is_lacking, not first.watermark, project.settings.slice_bytes)
     needed = project.upstream(names)
     ephemeral = {model.name for model in needed if model.kind == "ephemeral"}
     tests = [test for test in tests if test.reads and ephemeral.issuperset(test.reads)]
@@ -56,6 +57,7 @@ def update_per_trace(
         _steps(project, needed, tests),
         names,
         tests,
+        project.settings.root,
     )
     results, too_large = _run_slices(workers, _jobs(writer, job), count, progress)
     if not results and any(not tables[name].files for name in names):
@@ -113,7 +115,7 @@ def _not_tried_again(writer: Writer, table: Table, conditions: str) -> list[str]
     return sorted(table.left_out.keys() - worth_trying(table, conditions) - {digest for (digest,) in tried})
 
 
-def _plan_slices(writer: Writer, workers: Workers, is_lacking: str, most_bytes: int) -> int:
+def _plan_slices(writer: Writer, workers: Workers, is_lacking: str, is_whole: bool, most_bytes: int) -> int:
     index = scan_ingested(writer, INDEX)
     touched = f"""
         select trace_id, sum(bytes) as bytes, min((load_id, file, first_row)) as position
@@ -123,6 +125,7 @@ def _plan_slices(writer: Writer, workers: Workers, is_lacking: str, most_bytes: 
     """
     if workers.limits.memory_bytes:
         most_bytes = min(most_bytes, workers.limits.memory_bytes // MEMORY_PER_SLICE_BYTE)
+    cuts = [1 - share for share in RECENT_SHARES] if writer.store.is_remote and is_whole else []
     # Equal slices, as many as keeps every worker busy to the end, in the order that the rows lie on disk.
     run(
         writer.connection,
@@ -138,8 +141,13 @@ def _plan_slices(writer: Writer, workers: Workers, is_lacking: str, most_bytes: 
                 )::bigint as slices
             from touched
         )
-        select trace_id, bytes, ((sum(bytes) over (order by position) - bytes) * slices // total)::bigint as slice
-        from touched, sizing
+        select
+            trace_id,
+            bytes,
+            (before * slices // total)::bigint + len([
+                cut for cut in {cuts}::double[] if before > cut * total and total > {BYTES_WORTH_CUTTING}
+            ]) as slice
+        from (select *, sum(bytes) over (order by position) - bytes as before from touched), sizing
         order by slice
         """,
     )

@@ -224,6 +224,6 @@ def materialize(
         return table
     compute(views.connection, name, sql, origin)
     connection, store = views.connection, views.store
-    files = save_in_pieces(connection, store, name) if in_pieces else [save(connection, store, name)]
+    files = save_in_pieces(connection, store, name, is_whole=True) if in_pieces else [save(connection, store, name)]
     run(connection, f"drop table temp.{quote_name(name)}")
     return replace(table, files=tuple(files))

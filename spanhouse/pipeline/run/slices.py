@@ -3,12 +3,13 @@
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 from threading import Lock
 
 import numpy as np
 import pyarrow as pa
 
-from spanhouse.db.connections import Connection, Limits, columns_of, run
+from spanhouse.db.connections import Connection, Limits, columns_of, find_files_from, run
 from spanhouse.db.quoting import quote_name
 from spanhouse.db.sessions import open_sessions, side_by_side
 from spanhouse.errors import BuildError, OutOfMemory
@@ -36,6 +37,7 @@ class SliceJob:
     stored: set[str]
     # Tests of ephemeral models, whose rows exist nowhere else.
     tests: list[DataTest]
+    project_root: Path | None
 
     @property
     def bytes(self) -> int:
@@ -67,6 +69,7 @@ def _run(job: SliceJob, limits: Limits) -> SliceResult:
     with job.store.connect(limits) as connection:
         # A per_trace model's rows have no order to keep, and keeping one costs memory.
         run(connection, "set preserve_insertion_order = false")
+        find_files_from(connection, job.project_root)
         connection.from_arrow(pa.table({"trace_id": job.trace_ids})).create("slice_traces")
         for table, stretches in job.raw.items():
             run(connection, f"create table {table} as {_rows_of_slice(job.store, stretches)}")

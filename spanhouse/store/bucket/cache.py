@@ -8,6 +8,7 @@ import hashlib
 import os
 import shutil
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -47,23 +48,27 @@ class Cache:
         self.folder = self._all_stores / hashlib.sha256(f"{s3.endpoint(store)} {store}".encode()).hexdigest()[:16]
         self._all_stores.mkdir(0o700, parents=True, exist_ok=True)
         self._limit, self._room, self._trimming = _limit_in_bytes(), 0.0, Lock()
+        # By file, so that two models that want the same bytes at once fetch them only once.
+        self._in_use: dict[str, Lock] = defaultdict(Lock)
 
     def size(self, path: str) -> int:
-        pieces = self._pieces(path)
-        return pieces[0].file_size if pieces else self._fetch(path, f"-{TAIL_BYTES}")[2]
+        with self._in_use[path]:
+            pieces = self._pieces(path)
+            return pieces[0].file_size if pieces else self._fetch(path, f"-{TAIL_BYTES}")[2]
 
     def read(self, path: str, start: int, end: int) -> bytes:
         """Only what no piece holds is fetched. `end` must be within the file."""
-        pieces, parts = self._pieces(path), []
-        while start < end:
-            piece = next((piece for piece in pieces if piece.start <= start < piece.end), None)
-            if piece and (content := self._content(path, piece)):
-                first = piece.start
-            else:
-                gap_end = min([end, *(piece.start for piece in pieces if piece.start > start)])
-                first, content, _ = self._fetch(path, f"{start}-{gap_end - 1}")
-            parts.append(content[start - first : end - first])
-            start = first + len(content)
+        with self._in_use[path]:
+            pieces, parts = self._pieces(path), []
+            while start < end:
+                piece = next((piece for piece in pieces if piece.start <= start < piece.end), None)
+                if piece and (content := self._content(path, piece)):
+                    first = piece.start
+                else:
+                    gap_end = min([end, *(piece.start for piece in pieces if piece.start > start)])
+                    first, content, _ = self._fetch(path, f"{start}-{gap_end - 1}")
+                parts.append(content[start - first : end - first])
+                start = first + len(content)
         return b"".join(parts)
 
     def add(self, path: str, written: Path) -> None:

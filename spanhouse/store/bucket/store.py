@@ -67,7 +67,8 @@ class BucketStore(Store):
     def connect(self, limits: Limits) -> Connection:
         connection = super().connect(limits)
         connection.register_filesystem(StoreFileSystem(self._cache))
-        run(connection, f"set global parquet_prefetch_column_gap = {COLUMN_GAP_BYTES}")
+        # What is read ahead is often not needed, as when the other side of a join is empty.
+        run(connection, f"set global parquet_prefetch_column_gap = {COLUMN_GAP_BYTES}; set global read_ahead_depth = 0")
         return connection
 
     def for_arrow(self, path: str) -> BinaryIO:
@@ -164,13 +165,20 @@ class BucketStore(Store):
     def _latest(self) -> tuple[Manifest, str | None]:
         """The bucket's manifest and its ETag. This machine then drops whatever the store no longer holds."""
         scratch_folders = list(self._cache.folder.glob("scratch/*"))
-        found = s3.read(self.address / MANIFEST_FILE)
-        manifest = self._parsed(found.content) if found else Manifest()
+        content, etag = self._fetch_manifest()
+        manifest = self._parsed(content) if etag else Manifest()
         self._cache.keep_only(manifest.paths_to_keep())
         for folder in scratch_folders:
             if not manifest.commit_id.startswith(folder.name):
                 shutil.rmtree(folder, ignore_errors=True)
-        return manifest, found.etag if found else None
+        return manifest, etag
+
+    def _fetch_manifest(self) -> tuple[bytes, str | None]:
+        address = self.address / MANIFEST_FILE
+        if self._committed and (listed := s3.describe(address)) and listed.etag == self._committed[1]:
+            return self._committed
+        found = s3.read(address)
+        return (found.content, found.etag) if found else (b"", None)
 
     def _parsed(self, content: bytes) -> Manifest:
         return parse_manifest(str(self), content)
