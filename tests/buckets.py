@@ -12,6 +12,7 @@ import time
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import unquote
 
 import boto3
@@ -20,6 +21,7 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
 KEY_ID, SECRET_KEY = "test-key-id", "test-secret-access-key"
+HOP_HEADERS = ("Transfer-Encoding", "Connection")
 
 
 @dataclass
@@ -87,14 +89,10 @@ def proxy_for(bucket):
             if answer:
                 status, headers, content = answer
                 request.bytes = len(body) + len(content)
-                lines = [
-                    f"{name}: {value}" for name, value in headers if name not in ("Transfer-Encoding", "Connection")
-                ]
+                lines = [f"{name}: {value}" for name, value in headers if name not in HOP_HEADERS]
+                head = "\r\n".join([f"HTTP/1.1 {status} -", "Connection: close", *lines, "", ""])
                 with suppress(OSError):
-                    self.wfile.write(
-                        "\r\n".join([f"HTTP/1.1 {status} -", "Connection: close", *lines, "", ""]).encode()
-                    )
-                    self.wfile.write(content)
+                    self.wfile.write(head.encode() + content)
 
         do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = relay
 
@@ -143,6 +141,10 @@ def seaweed_server(folder):
             yield ports["s3.port"]
         finally:
             server.kill()
+            # It puts these there whatever it is told.
+            for port in ports.values():
+                for path in Path("/tmp").glob(f"seaweedfs-*-{port}.sock"):
+                    path.unlink()
 
 
 def _takes_a_write(client):

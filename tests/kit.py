@@ -150,7 +150,7 @@ class Folder:
         """Runs, calls, texts and what `also` selects. The marts and findings are half of a small build."""
         return self.run("build", *arguments, "--select", f"+core {also}")
 
-    def derived_tables(self):
+    def derived_tables(self, store=None):
         """Every model's rows, less what records the loads themselves."""
         skipped = (
             "raw_",
@@ -165,7 +165,7 @@ class Folder:
             "unmatched_labels",
             "int_text_places",
         )
-        with spanhouse.connect(self.store) as connection:
+        with spanhouse.connect(store or self.store) as connection:
             names = [name for (name,) in connection.sql("show tables").fetchall() if not name.startswith(skipped)]
             return {name: sorted(map(repr, records(connection, f"from {name}"))) for name in names}
 

@@ -31,7 +31,9 @@ def commands(page):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page) and page != "docs/scaling.md"])
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if commands(page) and page not in ("docs/scaling.md", "docs/buckets.md")]
+)
 def test_every_command_works_on_the_demo(demo, tmp_path, page):
     folder = Folder(tmp_path)
     shutil.copytree(demo.path, tmp_path, dirs_exist_ok=True)
@@ -77,7 +79,7 @@ def test_the_table_reference_is_generated_from_the_yaml(folder):
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
-@pytest.mark.parametrize("workflow", workflows("docs/operations.md"))
+@pytest.mark.parametrize("workflow", workflows("docs/operations.md") + workflows("docs/buckets.md"))
 def test_workflows_pass_actionlint(workflow):
     done = subprocess.run(["actionlint", "-"], input=workflow, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout

@@ -53,6 +53,8 @@ def _left_behind(found: Preview, verb: str) -> list[str]:
         "Find them by another key, with --text, or by --trace-id."
         for key in found.target.masked_keys
     ]
+    if found.target.stays_in_old_versions:
+        lines.append("The bucket keeps old versions of deleted files, until a lifecycle rule removes them.")
     for value, group in groupby(found.target.remaining, lambda place: place.value):
         places = list(group)
         lines += [f"'{value}' {verb} elsewhere in the store:", *_listed(places)]

@@ -26,6 +26,8 @@ class Store(ABC):
 
     # Whether other machines reach it with no mount, and each byte that is read must first be fetched.
     is_remote = False
+    # Whether what it deletes is kept all the same. It is known once the manifest has been read.
+    keeps_old_versions = False
 
     @abstractmethod
     def exists(self) -> bool: ...

@@ -56,6 +56,7 @@ class Version:
     etag: str
     # By the service's own clock, so that no two machines need agree on the time.
     age: timedelta
+    is_versioned: bool
 
 
 def endpoint(address: Address) -> str:
@@ -90,7 +91,7 @@ def read(address: Address) -> Version | None:
     except FileNotFoundError:
         return None
     now = parsedate_to_datetime(answer["ResponseMetadata"]["HTTPHeaders"]["date"])
-    return Version(content.getvalue(), answer["ETag"], now - answer["LastModified"])
+    return Version(content.getvalue(), answer["ETag"], now - answer["LastModified"], "VersionId" in answer)
 
 
 def read_range(address: Address, span: str) -> tuple[int, bytes, int]:

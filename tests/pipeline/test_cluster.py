@@ -8,15 +8,17 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from distributed import Client
-from kit import SPAN_COUNTS, Folder, documented, run_of
+from kit import SPAN_COUNTS, Folder, documented, otlp, run_of
 
 import spanhouse
 from spanhouse.db.connections import Limits
 from spanhouse.errors import WarehouseError
 from spanhouse.pipeline.workers import cluster as cluster_module
+from spanhouse.store.folder import FolderStore
 
 pytestmark = pytest.mark.slow
 
@@ -71,6 +73,23 @@ def test_the_tables_equal_a_local_builds_though_a_worker_is_killed(client, demo,
     client.wait_for_workers(2)
 
 
+def test_a_store_in_a_bucket_needs_no_shared_mount(client, quick, bucket, tmp_path):
+    def set_environment(variables):
+        os.environ.update(variables)
+
+    own = {name: value for name, value in os.environ.items() if name.startswith(("AWS_", "NO_PROXY"))}
+    client.run(set_environment, own | {"XDG_CACHE_HOME": str(tmp_path / "elsewhere")})
+    bucket.put("otel/a.jsonl", otlp(run_of("a")).encode())
+    options = ("--store", bucket.store, "--cluster", client.scheduler.address)
+    quick.quick_build(f"s3://{bucket.name}/otel", *options)
+    # This path leads each process to a folder of its own, so only the coordinator can read the file.
+    with patch.object(Path, "resolve", lambda path: path):
+        quick.quick_build(f"/proc/self/cwd/{quick.write('b.jsonl', run_of('b'))}", *options)
+    assert quick.one("from total", "--store", bucket.store) == 4
+    written_by_workers = {path.name.split("-")[1] for path in (tmp_path / "elsewhere").glob("*/*/*/pieces/*")}
+    assert written_by_workers >= {"raw_spans", "span_counts"}
+
+
 def test_a_models_error_comes_back_with_its_file(client, folder):
     folder.write("models/broken.sql", SPAN_COUNTS.replace("span_id", "nonsense"))
     errors = folder.run("build", "--select", "broken", "--cluster", client.scheduler.address, status=1).stderr
@@ -86,7 +105,7 @@ def test_a_task_that_raises_is_tried_three_times(client, tmp_path):
             raise OSError("Stale file handle")
         return attempts.stat().st_size
 
-    with cluster_module.open_cluster(client.scheduler.address, Limits(), tmp_path) as workers:
+    with cluster_module.open_cluster(client.scheduler.address, Limits(), FolderStore(tmp_path)) as workers:
         assert list(workers.map(fail_at_first, [0, 2], 2)) == [1, 3]
         with pytest.raises(OSError, match="Stale"):
             list(workers.map(fail_at_first, [3], 1))
@@ -106,8 +125,9 @@ def test_a_worker_on_another_version(client, folder, monkeypatch):
 def test_a_worker_that_cannot_see_the_store(client, folder, monkeypatch):
     # The workers have another current folder, so this path leads to the store only from here.
     monkeypatch.chdir(folder.path)
+    Path("scratch").mkdir()
     with pytest.raises(WarehouseError, match="cannot see the store"):
-        cluster_module.check_workers(client, Path())
+        cluster_module.check_workers(client, FolderStore(Path()))
 
 
 def test_an_unreachable_scheduler(folder, monkeypatch):

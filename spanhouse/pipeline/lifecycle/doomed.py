@@ -45,6 +45,7 @@ class Target:
     remaining: list[Place] = field(default_factory=list)
     # The keys that were asked for, but whose values the store was not given.
     masked_keys: list[str] = field(default_factory=list)
+    stays_in_old_versions: bool = False
 
 
 def doom(writer: Writer, traces: str, rows: str) -> None:

@@ -43,6 +43,7 @@ def matching(
         matched=_places(writer, "kind = 'match' and row_key is not null"),
         remaining=_places(writer, f"kind != 'masked' and {stays}"),
         masked_keys=sorted({key for key, _ in attributes if key in masked or drops((key,))}),
+        stays_in_old_versions=writer.store.keeps_old_versions,
     )
 
 

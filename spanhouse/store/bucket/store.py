@@ -178,7 +178,10 @@ class BucketStore(Store):
         if self._committed and (listed := s3.describe(address)) and listed.etag == self._committed[1]:
             return self._committed
         found = s3.read(address)
-        return (found.content, found.etag) if found else (b"", None)
+        if not found:
+            return b"", None
+        self.keeps_old_versions = found.is_versioned
+        return found.content, found.etag
 
     def _parsed(self, content: bytes) -> Manifest:
         return parse_manifest(str(self), content)
