@@ -1,5 +1,6 @@
 """Errors that are the user's to fix. The command group prints them without a traceback."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -17,6 +18,15 @@ class BuildError(WarehouseError):
 
 class OutOfMemory(BuildError):
     """The same work might pass on fewer rows, or with more memory."""
+
+
+def raised_in_a_fetch(error: BaseException | None) -> OSError | KeyboardInterrupt | None:
+    """What stopped us fetching a part of a file for DuckDB, which hands back only the text of its traceback."""
+    if not str(error).startswith("Traceback (most recent call last)"):
+        return None
+    if found := re.search(r"^\w+: \[Errno (\d+)\] (.*): ['\"](s3://.*)['\"]$", str(error), re.MULTILINE):
+        return OSError(int(found[1]), found[2], found[3])
+    return KeyboardInterrupt() if "\nKeyboardInterrupt" in str(error) else None
 
 
 def did_you_mean(name: object, known: Iterable[str]) -> str:

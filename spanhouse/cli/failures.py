@@ -4,7 +4,7 @@ import errno
 import sys
 from typing import NamedTuple
 
-from spanhouse.errors import WarehouseError
+from spanhouse.errors import WarehouseError, raised_in_a_fetch
 
 # A path that the user named is wrong. Any other error of the system, such as a full disk, stops work that had begun.
 WRONG_PATH = (errno.ENOENT, errno.EACCES, errno.EISDIR, errno.ENOTDIR, errno.EEXIST)
@@ -20,6 +20,7 @@ INTERRUPTED = Failure("Interrupted. The store is as its last commit left it.", 1
 
 def failure_of(error: BaseException) -> Failure | None:
     """None for what is left to click, such as a usage error or a closed pipe, and for a bug."""
+    error = raised_in_a_fetch(error) or raised_in_a_fetch(error.__context__) or error
     if isinstance(error, WarehouseError):
         return Failure(f"Error: {error}", error.exit_status)
     # DuckDB raises a RuntimeError with this text when Ctrl-C reaches it in some calls.

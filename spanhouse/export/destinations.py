@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from spanhouse.addresses import Address, Location
 from spanhouse.errors import WarehouseError
+from spanhouse.store.base import LOCK_FILE
 from spanhouse.store.folder import sync
 
 INDEX_FILE = "export.json"
@@ -81,7 +82,6 @@ def _exchange(draft: Path, folder: Path) -> None:
 def _in_bucket(prefix: Address) -> Iterator[Path]:
     """S3 cannot change several objects at once. So all are sent unseen, and then made to appear within a moment."""
     from spanhouse.store import s3
-    from spanhouse.store.base import LOCK_FILE
     from spanhouse.store.bucket.claim import claimed
 
     def old_names() -> set[str]:
@@ -103,8 +103,8 @@ def _in_bucket(prefix: Address) -> Iterator[Path]:
 
 
 def _check_is_ours(destination: Location, names: Iterable[str], index: bytes) -> None:
-    # A Mac's Finder leaves this in every folder that it shows.
-    ours = {".DS_Store"}
+    # A Mac's Finder leaves the second in every folder that it shows.
+    ours = {LOCK_FILE, ".DS_Store"}
     with suppress(ValueError, KeyError, TypeError):
         written = json.loads(index)
         if "is_whole" in written:

@@ -8,7 +8,7 @@ import duckdb
 from spanhouse.db.connections import Connection, run
 from spanhouse.db.quoting import quote_name
 from spanhouse.db.statements import as_subquery
-from spanhouse.errors import BuildError, OutOfMemory
+from spanhouse.errors import BuildError, OutOfMemory, raised_in_a_fetch
 from spanhouse.functions.registry import provide_functions
 from spanhouse.project.files import ProjectFile
 from spanhouse.project.nodes import DataTest
@@ -24,7 +24,7 @@ def blaming(origin: ProjectFile | str, sql: str) -> Iterator[None]:
     except duckdb.OutOfMemoryException as error:
         raise OutOfMemory(explain(error, sql, origin)) from None
     except duckdb.Error as error:
-        raise BuildError(explain(error, sql, origin)) from None
+        raise raised_in_a_fetch(error) or BuildError(explain(error, sql, origin)) from None
 
 
 def compute(connection: Connection, name: str, sql: str, origin: ProjectFile | str, is_shared: bool = False) -> None:

@@ -10,7 +10,7 @@ import io
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from email.utils import parsedate_to_datetime
@@ -171,17 +171,25 @@ def staged(files: dict[Address, Path]) -> Iterator[Callable[[], list[str]]]:
         return parts
 
     def finish(address: Address) -> str:
-        with _requests(address) as client:
-            done = client.complete_multipart_upload(**unfinished[address], MultipartUpload={"Parts": parts[address]})
+        try:
+            with _requests(address) as client:
+                place = unfinished[address] | {"MultipartUpload": {"Parts": parts[address]}}
+                etag = client.complete_multipart_upload(**place)["ETag"]
+        except FileNotFoundError:
+            # Some services say so when they are asked again, after their first answer was lost.
+            found = describe(address)
+            if not found or found.etag.strip('"') != _etag_of_parts(parts[address]):
+                raise
+            etag = found.etag
         del unfinished[address]
-        return done["ETag"]
+        return etag
 
     try:
         parts = dict(zip(files, _at_once(send, files), strict=True))
         yield lambda: _at_once(finish, files)
     finally:
         for address, place in unfinished.items():
-            with _requests(address) as client:
+            with suppress(OSError), _requests(address) as client:
                 client.abort_multipart_upload(**place)
 
 
@@ -196,6 +204,11 @@ def delete(addresses: Iterable[Address]) -> None:
 def _at_once(request: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     with ThreadPoolExecutor(REQUESTS_AT_ONCE) as executor:
         return list(executor.map(request, items))
+
+
+def _etag_of_parts(parts: list[Any]) -> str:
+    digests = b"".join(bytes.fromhex(part["ETag"].strip('"')) for part in parts)
+    return f"{hashlib.md5(digests, usedforsecurity=False).hexdigest()}-{len(parts)}"
 
 
 def _md5(content: bytes) -> str:

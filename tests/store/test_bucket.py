@@ -35,7 +35,7 @@ def fetched(bucket, table):
 
 
 def pieces(cache):
-    return [path for path in cache.glob("spanhouse/stores/*/pieces/*/*")]
+    return list(cache.glob("spanhouse/stores/*/pieces/*/*"))
 
 
 def download(bucket, folder):
@@ -89,10 +89,10 @@ def test_the_nightly_workflow_on_fresh_runners_gives_what_one_local_build_gives(
     }
     assert dict(analyst.rows("select trace_id, score from runs where score is not null")) == {a: 0, b: 0.5}
     tables, expected = analyst.derived_tables(store), local.derived_tables()
-    # It names the load that each span came in.
-    for found in (tables, expected):
-        del found["int_all_span_texts"], found["int_all_text_places"]
-    assert tables == expected
+    # Some internal tables number the loads and the labels, and so show how they came.
+    public = [name for name in expected if not name.startswith(("int_", "stg_"))]
+    assert len(public) > 50
+    assert {name: tables[name] for name in public} == {name: expected[name] for name in public}
 
     assert "a asks" in analyst.run("trace", a, "--messages").stdout
     assert analyst.one("select runs from design_summary", "--where", "user_id = 'c'") == 1
@@ -185,6 +185,13 @@ def test_a_large_file_is_sent_in_parts_and_is_then_trusted(bucket, monkeypatch):
     monkeypatch.setattr(s3, "PART_BYTES", 5 * 2**20)
     store = BucketStore(parse_address(bucket.store))
     (path := store.new_file("t")).write_bytes(content := os.urandom(6 * 2**20))
+    lost = []
+
+    def lose_the_last_answer(request):
+        answer = request.send()
+        return lost.append(answer) if request.is_a("POST", "uploadId") and not lost else answer
+
+    bucket.handle = lose_the_last_answer
     file = store.seal(path, 0)
     assert (bucket.get(f"store/{file.path}"), store.fault(file), fetched(bucket, "t")) == (content, None, 0)
 

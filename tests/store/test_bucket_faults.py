@@ -252,8 +252,8 @@ def test_a_file_that_cannot_be_fetched_stops_a_build_and_a_query_in_one_line(buc
     quick.write("in/b.jsonl", run_of("b"))
     shutil.rmtree(cache_folders("pieces")[0])
     bucket.handle = lambda request: refusal(500) if request.is_a("GET", "data/span_counts/") else request.send()
-    for status, *command in [(2, "query", "from span_counts"), (1, "build", "in", "--select", "+total")]:
-        errors = quick.run(*command, "--store", bucket.store, status=status).stderr
+    for command in [("query", "from span_counts"), ("build", "in", "--select", "+total")]:
+        errors = quick.run(*command, "--store", bucket.store, status=1).stderr
         assert ("S3 answered 500" in errors, len(errors.splitlines())) == (True, 1), errors
     bucket.handle = Request.send
     quick.quick_build("--store", bucket.store)
