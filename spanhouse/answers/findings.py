@@ -2,9 +2,9 @@
 
 import shlex
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
+from spanhouse.addresses import Location
 from spanhouse.answers.tables import published_columns, rows_if_published
 from spanhouse.db.connections import records
 from spanhouse.errors import WarehouseError, did_you_mean
@@ -56,7 +56,7 @@ def read_changes(views: Views) -> list[Finding]:
     return sorted((found for found in every if found["id"] in ids), key=lambda found: STATUSES.index(found["status"]))
 
 
-def list_findings(store: Path, which: str, workload: str | None) -> list[Finding]:
+def list_findings(store: Location, which: str, workload: str | None) -> list[Finding]:
     """`which` is present, past or changes."""
     views = open_views(store)
     with views.connection:

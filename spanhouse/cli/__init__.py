@@ -9,7 +9,20 @@ import io
 import os
 import sys
 
-from spanhouse.cli import compare, coverage, explore, export, findings, maintain, nightly, query, record, report, start, trace
+from spanhouse.cli import (
+    compare,
+    coverage,
+    explore,
+    export,
+    findings,
+    maintain,
+    nightly,
+    query,
+    record,
+    report,
+    start,
+    trace,
+)
 from spanhouse.cli.group import cli
 
 __all__ = [

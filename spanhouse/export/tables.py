@@ -21,7 +21,8 @@ from spanhouse.store.reading import views_of
 
 LOCATION_VARIABLE = "SPANHOUSE_EXPORT"
 # The columns of text that a table which holds prompts keeps. They only say what a row is about.
-NAMING_COLUMNS = "trace_id span_id workload experiment design stage tool role kind direction".split()
+NAMING_COLUMNS = """trace_id span_id example_trace_ids workload experiment design stage tool
+    role kind direction source source_kind""".split()
 # A short prompt may lie in these, under a key that no convention knows.
 OPEN_COLUMNS = {"attributes", "unreadable_facts"}
 TEXT_TYPES = ("VARCHAR", "JSON", "BLOB", "ENUM", "VARIANT")

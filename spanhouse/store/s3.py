@@ -173,8 +173,8 @@ def staged(files: dict[Address, Path]) -> Iterator[Callable[[], list[str]]]:
     def finish(address: Address) -> str:
         try:
             with _requests(address) as client:
-                place = unfinished[address] | {"MultipartUpload": {"Parts": parts[address]}}
-                etag = client.complete_multipart_upload(**place)["ETag"]
+                place = unfinished[address]
+                etag = client.complete_multipart_upload(**place, MultipartUpload={"Parts": parts[address]})["ETag"]
         except FileNotFoundError:
             # Some services say so when they are asked again, after their first answer was lost.
             found = describe(address)
