@@ -142,7 +142,7 @@ sources:
             description: Where reading goes on if a large file is only appended to.
           - name: resume_line
             description: The number of the line or record there.
-          - name: digest
+          - name: content_digest
             description: Of a file on disk, by which it is known again in a fresh checkout.
       - name: rejects
         description: One row per record that could not be read.

@@ -30,7 +30,7 @@ COLUMNS = {
         "checksum": "bigint",
         "resume_byte": "bigint",
         "resume_line": "bigint",
-        "digest": "varchar",
+        "content_digest": "varchar",
     },
     "rejects": {
         "load_id": "bigint",

@@ -66,7 +66,7 @@ def _from_version_2(writer: Writer) -> None:
         where file != '-' and load_id not in (select load_id from {scan_ingested(writer, "loads")} where labels = 0)
         qualify load_id = max(load_id) over (partition by file)""",
     )
-    _rewrite(writer, "loads", "*, null::varchar as digest")
+    _rewrite(writer, "loads", "*, null::varchar as content_digest")
 
 
 def _rewrite(writer: Writer, name: str, columns: str) -> None:

@@ -146,6 +146,9 @@ class TestCorrections:
         before = corrected.rows("from raw_labels", "--unpublished")
         for name in ("correction.csv", "copy.csv", "first.csv"):
             (corrected.path / name).touch()
+            assert corrected.json("ingest", name)["files"] == 0
+            # With other line endings, as on Windows, it is read again.
+            corrected.write(name, (corrected.path / name).read_text().replace("\n", "\r\n"))
             assert corrected.json("ingest", name)["files"] == 1
         assert corrected.rows("from raw_labels", "--unpublished") == before
 

@@ -68,8 +68,7 @@ def test_the_nightly_workflow_on_fresh_runners_gives_what_one_local_build_gives(
         for age, (name, text) in enumerate(sorted(labels.items(), reverse=True)):
             os.utime(runner.path / runner.write(f"labels/{name}", text), (1.79e9 + 100 * (3 * night + age),) * 2)
         for command in commands:
-            # The built-in unit tests take long, and read no store.
-            runner.run(*command, *(["--exclude", "test_type:unit"] if command[0] == "test" else []))
+            runner.run(*command)
         assert not runner.store.exists()
         shutil.rmtree(runner.path)
     local.run(
@@ -98,7 +97,14 @@ def test_the_nightly_workflow_on_fresh_runners_gives_what_one_local_build_gives(
     assert analyst.one("select runs from design_summary", "--where", "user_id = 'c'") == 1
     with spanhouse.connect(Path(store), by="user_id") as connection:
         assert connection.sql("select count(*) from design_summary").fetchall() == [(4,)]
-    for command in (["coverage"], ["report"], ["repair", "--dry-run"], ["prune", "--older-than", "1d", "--dry-run"]):
+    for command in (
+        ["coverage"],
+        ["report"],
+        ["findings"],
+        ["export", "out"],
+        ["repair", "--dry-run"],
+        ["prune", "--older-than", "1d", "--dry-run"],
+    ):
         analyst.run(*command)
 
 

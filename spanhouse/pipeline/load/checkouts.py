@@ -29,7 +29,7 @@ class _Loaded(NamedTuple):
 
 def follow_checkout(writer: Writer, files: Sequence[InputFile]) -> bool:
     """Whether there is a change for the writer to commit."""
-    sql = f"""select file, bytes, modified_ns, changed_ns, digest from {scan_ingested(writer, "loads")}
+    sql = f"""select file, bytes, modified_ns, changed_ns, content_digest from {scan_ingested(writer, "loads")}
         where status != 'unread' qualify load_id = max(load_id) over (partition by file) order by load_id"""
     latest = {row[0]: _Loaded(*row) for row in run(writer.connection, sql)}
     earlier_paths = _earlier_paths({file.name for file in files}, latest)
@@ -94,7 +94,7 @@ def _update_loads(writer: Writer, copies: Mapping[str, InputFile], latest: Mappi
         with copies as ({rows}),
         same as (
             select load_id, loaded_at, format, was, copies.file, copies.modified_ns, copies.changed_ns
-            from {loads} as loads inner join copies on loads.file = was and loads.digest = copies.digest
+            from {loads} as loads inner join copies on loads.file = was and content_digest = copies.digest
         )
         select load_id, file, modified_ns, changed_ns from same
         union all

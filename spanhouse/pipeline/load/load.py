@@ -268,7 +268,7 @@ def _record(writer: Writer, results: list["FileResult"], history: History, summa
             | result.file.identity
             | {"loaded_at": writer.clock, "labels": result.label_count, "rejects": len(fresh), "version": __version__}
             | {"readers": {name: history.versions[name] for name in sorted(result.readers)}}
-            | {"reason": result.reason, "checksum": result.checksum, "digest": result.digest}
+            | {"reason": result.reason, "checksum": result.checksum, "content_digest": result.digest}
             | {"is_named": result.file.is_named, "changed_ns": result.file.changed_ns}
             | _place_to_resume(result)
         )
