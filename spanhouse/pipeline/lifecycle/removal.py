@@ -14,6 +14,7 @@ from spanhouse.db.volatility import freeze_clock
 from spanhouse.errors import WarehouseError
 from spanhouse.pipeline.lifecycle.doomed import IN_DOOMED, IS_DOOMED, Target
 from spanhouse.pipeline.lifecycle.ties import find_ties
+from spanhouse.pipeline.load.load import create_source_tables
 from spanhouse.pipeline.load.privacy import ERASURE_KEYS, erasure_digest
 from spanhouse.pipeline.run import fingerprints
 from spanhouse.pipeline.run.runner import materialize
@@ -59,6 +60,7 @@ def remove(
         writer.manifest.held_back = {}
         if faults := find_faults(writer):
             raise WarehouseError(f"{min(faults.values())}. Run `spanhouse build` to mend the store first.")
+        create_source_tables(writer)
         migrate(writer)
         find_ties(writer, workers, settings)
         target = find(writer)
