@@ -105,7 +105,8 @@ def test_a_task_that_raises_is_tried_three_times(client, tmp_path):
             raise OSError("Stale file handle")
         return attempts.stat().st_size
 
-    with cluster_module.open_cluster(client.scheduler.address, Limits(), FolderStore(tmp_path)) as workers:
+    store = FolderStore(tmp_path / "store")
+    with store.writing(0), cluster_module.open_cluster(client.scheduler.address, Limits(), store) as workers:
         assert list(workers.map(fail_at_first, [0, 2], 2)) == [1, 3]
         with pytest.raises(OSError, match="Stale"):
             list(workers.map(fail_at_first, [3], 1))
@@ -125,9 +126,9 @@ def test_a_worker_on_another_version(client, folder, monkeypatch):
 def test_a_worker_that_cannot_see_the_store(client, folder, monkeypatch):
     # The workers have another current folder, so this path leads to the store only from here.
     monkeypatch.chdir(folder.path)
-    Path("scratch").mkdir()
-    with pytest.raises(WarehouseError, match="cannot see the store"):
-        cluster_module.check_workers(client, FolderStore(Path()))
+    store = FolderStore(Path("store"))
+    with store.writing(0), pytest.raises(WarehouseError, match="cannot see the store"):
+        cluster_module.check_workers(client, store)
 
 
 def test_an_unreachable_scheduler(folder, monkeypatch):
