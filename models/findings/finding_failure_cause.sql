@@ -33,6 +33,8 @@ checked as (
         count(*) filter (failure_cause = subject) as ended_runs,
         count(*) filter (failure_cause = subject and outcome = 'completed') as completed_runs,
         count(*) filter (fault = subject and succeeded) as unharmed_runs,
+        min(model_calls) filter (failure_cause = subject) as fewest_calls,
+        if(count(*) filter (succeeded) >= {{ var('finding_min_successes') }}, max(model_calls) filter (succeeded), null) as most_calls_needed,
         {{ weighted_rate('not succeeded', 'fault = subject') }} as rate_with_fault,
         {{ effective_sample('fault = subject') }} as runs_with_fault,
         {{ weighted_rate('not succeeded', 'fault is distinct from subject') }} as rate_without_fault
@@ -56,6 +58,7 @@ select
             when cause_kind = 'class' then 'are of the class '
             when cause_kind = 'limit' then 'end at the limit '
             when cause_kind = 'tool' then 'end on an error of the tool '
+            when cause_kind = 'span' then 'end on an error of the span '
             when cause_kind = 'error' then 'end in the error '
             when subject = 'length' then 'end on a reply that was cut off for its '
             else 'end on a model call that met '
@@ -71,16 +74,20 @@ select
     ) as uncertainty,
     case
         when cause_kind = 'class' then 'Read the examples for what they share. failure_composition says what a fix would be worth.'
+        when cause_kind = 'limit' and fewest_calls >= 2 * most_calls_needed then format(
+            'No run that succeeded needed more than {}, so a higher limit is unlikely to help. Read the last steps of the examples for the loop.',
+            {{ say_count('most_calls_needed', 'model call') }}
+        )
         when cause_kind = 'limit' then 'Read the last steps of the examples. If they make progress, raise the limit; if they go round, end the loop.'
         when cause_kind = 'tool' then 'Read its errors in error_families, and mend the commonest or give the agent a way round it.'
         when subject = 'rate_limit' then 'Retry with a growing wait, send fewer requests at once, or raise the quota.'
+        when cause_kind != 'model' or subject = 'other' then 'Read its messages in error_families, and mend the commonest.'
         when subject = 'context_overflow' then 'Shorten the history and large tool results before the call, or use a model with a larger window.'
         when subject = 'timeout' then 'Set the timeout against the times in call_health, and retry a call that passes it.'
         when subject = 'server' then 'Retry with a growing wait, and fall back on another model or region.'
         when subject = 'content_filter' then 'Read what the examples last sent. Reword or remove what trips the filter, and let the run go on after a refusal.'
         when subject = 'auth' then 'Check the key, and that it may use this model.'
         when subject = 'length' then 'Raise the limit on output tokens, or ask for a shorter reply.'
-        else 'Read its messages in error_families, and mend the commonest.'
     end as advice,
     'failures' as chart
 from causes
