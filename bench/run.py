@@ -14,6 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import click
+from dbt_peer import write_dbt_project
 from traffic import write_days, write_loops
 
 SPANHOUSE = (sys.executable, "-m", "spanhouse")
@@ -103,6 +104,21 @@ class Bench:
         first_build = self.time(*build, exports, before=lambda: self.start_from(None))
         show("ingest, models and tests", *first_build, imports)
         show("one model edited", *self.time(*build, before=edit_model), imports)
+        if dbt := shutil.which("dbt"):
+            self.measure_dbt(dbt, imports)
+
+    def measure_dbt(self, dbt: str, unit_seconds: float) -> None:
+        """A first build, so that dbt keeps nothing from the one before."""
+        peer = self.folder / "peer"
+        models, tests = write_dbt_project(peer)
+
+        def start_afresh() -> None:
+            shutil.rmtree(peer / "target", ignore_errors=True)
+            (self.folder / "peer.duckdb").unlink(missing_ok=True)
+
+        timed = self.time(dbt, "build", "--project-dir", peer, "--profiles-dir", peer, before=start_afresh)
+        show("dbt-duckdb, with no work", *timed, unit_seconds)
+        click.echo(f"  on {models} empty models and {tests} tests")
 
 
 @click.command()

@@ -193,8 +193,8 @@ class SlicedViews(Views):
         qualified = f"parts.{quote_name(name)}"
         if name not in self._in_all_parts and not self._made_at_once(name):
             if self._is_filtered(name):
-                sql = f"""select chosen.part as {PART}, own.*
-                    from {self._stored(name)} as own inner join slice.runs as chosen on own.trace_id = chosen.trace_id"""
+                sql = f"""select chosen.part as {PART}, own.* from {self._stored(name)} as own
+                    inner join slice.runs as chosen on own.trace_id = chosen.trace_id"""
             else:
                 each = (f"select {part} as {PART}, * from {self._in_part(part, name)}" for part in self.parts)
                 sql = " union all ".join(each)
