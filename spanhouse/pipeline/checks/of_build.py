@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from spanhouse.db.connections import Connection, open_connection
+from spanhouse.db.connections import Connection, Limits
 from spanhouse.db.volatility import freeze_clock
 from spanhouse.pipeline.checks.data_tests import judge, run_data_test
 from spanhouse.pipeline.checks.results import TestResult
@@ -57,7 +57,7 @@ def _test_data(
 
 def _test_recent_runs(runner: Runner, test: DataTest) -> TestResult:
     """The clock decides which runs those are, so it is run at every build."""
-    with open_connection() as connection:
+    with runner.writer.store.connect(Limits()) as connection:
         views = Views(connection, runner.writer.store, runner.tables)
         freeze_clock(connection, runner.writer.clock)
         return run_data_test(narrowed(views, test.runs) if RUNS in views.tables else views, runner.project, test)
