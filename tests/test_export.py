@@ -30,10 +30,14 @@ def built(tmp_path_factory):
     tool = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "search", "exception.message": SECRET}
     tool |= {"gen_ai.tool.call.arguments": {"q": SECRET}, "gen_ai.tool.call.result": f"a {SECRET}"}
     failed = {"status": {"code": 2, "message": f"no {SECRET}"}}
+    result = {"run.result": f"Yes, the {SECRET} is covered."}
     spans = [
-        span("a", "root", None, 0, 3, {"question": f"a {SECRET}?", "run.score": f"ask the {SECRET}"}, **failed),
+        span(
+            "a", "root", None, 0, 3, {"question": f"a {SECRET}?", "run.score": f"ask the {SECRET}"} | result, **failed
+        ),
         span("a", "call", "root", 0, 1, chat(sent=[f"a {SECRET}"])),
         span("a", "tool", "root", 1, 2, tool, **failed),
+        span("a", f"Is the {SECRET} covered?", "root", 2, 3, {"gen_ai.operation.name": "invoke_agent"}),
     ]
     folder.write("in/bad.csv", f"trace_id,score,note\n{spans[0]['traceId']},1,{SECRET}\n{'b' * 32},{SECRET},\n")
     folder.write("in/a.jsonl", [*spans, *run_of("b")])
@@ -71,7 +75,7 @@ def test_it_holds_no_text_and_dbt_finds_it_wherever_it_is_moved(built, tmp_path)
 def test_text_comes_only_when_asked_for_and_goes_with_the_next_export(built, tmp_path):
     built.run("export", out := tmp_path / "out", "--with-text")
     assert read(out / "quoted.parquet", "said") == [(f"A {SECRET.upper()}",)]
-    assert (len(read(out / "raw_spans.parquet")), stat.S_IMODE(out.stat().st_mode)) == (5, 0o700)
+    assert (len(read(out / "raw_spans.parquet")), stat.S_IMODE(out.stat().st_mode)) == (6, 0o700)
     built.run("export", out)
     assert not (out / "raw_spans.parquet").exists()
 

@@ -11,6 +11,7 @@ from spanhouse.db.connections import Limits, columns_of
 from spanhouse.db.quoting import quote_name
 from spanhouse.errors import WarehouseError
 from spanhouse.export.destinations import INDEX_FILE, SOURCES_FILE, replacing_export
+from spanhouse.functions.registry import provide_functions
 from spanhouse.output_files import check_outside_store
 from spanhouse.project.execution import blaming
 from spanhouse.store.catalog import Catalog, column_description, public_among
@@ -25,6 +26,10 @@ NAMING_COLUMNS = """trace_id span_id example_trace_ids workload experiment desig
     role kind direction source source_kind""".split()
 # A short prompt may lie in these, under a key that no convention knows.
 OPEN_COLUMNS = {"attributes", "unreadable_facts"}
+# These hold one attribute's value.
+OPEN_COLUMNS_OF = {"spend_changes": ("value", "second_value"), "segments": ("value",)}
+# Some emitters name a span by its prompt, and a stage or a cause may take that name. A result may be a model's reply.
+SPAN_NAME_COLUMNS = "stage first_stage failure_stage failed_span failure_cause cause source result".split()
 TEXT_TYPES = ("VARCHAR", "JSON", "BLOB", "ENUM", "VARIANT")
 
 
@@ -58,6 +63,9 @@ def export_tables(location: Location, destination: Location, with_text: bool, li
                     export.withheld[name] = withheld
                 if kept := {column: kind for column, kind in columns.items() if column not in withheld}:
                     sql = f"select {with_exact_integers(kept)} from {quote_name(name)}"
+                    if not with_text:
+                        sql = _with_stand_ins(name, kept, sql)
+                        provide_functions(connection, sql)
                     export.rows[name] = copy_to_parquet(connection, sql, folder / f"{name}.parquet", version=1)
                     columns_by_table[name] = list(kept)
         (folder / SOURCES_FILE).write_text(_dbt_sources(columns_by_table, manifest.catalog), encoding="utf-8")
@@ -67,12 +75,25 @@ def export_tables(location: Location, destination: Location, with_text: bool, li
 
 def _text_columns(table: str, columns: dict[str, str], catalog: Catalog) -> list[str]:
     def may_hold_text(column: str) -> bool:
-        if column.lower() in OPEN_COLUMNS or MESSAGES.get(table) == column:
+        if column.lower() in OPEN_COLUMNS or column in (MESSAGES.get(table), *OPEN_COLUMNS_OF.get(table, ())):
             return True
         is_text = any(kind in columns[column] for kind in TEXT_TYPES)
         return catalog[table].holds_text and is_text and column.lower() not in NAMING_COLUMNS
 
     return list(filter(may_hold_text, columns))
+
+
+def _with_stand_ins(table: str, columns: dict[str, str], sql: str) -> str:
+    """The same rows, in which a name that reads as a sentence has the stand-in that findings give it."""
+    may_be_prompts = [*SPAN_NAME_COLUMNS, "name"] if table == "spans" else SPAN_NAME_COLUMNS
+    names = [column for column in may_be_prompts if columns.get(column) == "VARCHAR"]
+    if not names:
+        return sql
+    values = " union ".join(f"select distinct {name} as text from {quote_name(table)}" for name in names)
+    replaced = (f"if({name} in (from sentences), 'text#' || left(md5({name}), 8), {name}) as {name}" for name in names)
+    return f"""with texts as materialized ({values}),
+        sentences as materialized (from texts where not looks_like_name(text, ''))
+        select * replace ({", ".join(replaced)}) from ({sql})"""
 
 
 def _dbt_sources(columns_by_table: dict[str, list[str]], catalog: Catalog) -> str:
