@@ -30,9 +30,17 @@ models:
               ) using (trace_id, cause)
           {% endset %}
           {{ counts_by_run('coalesce(stake_usd, 0)', 'if(cache_read_tokens is null, null, runs.cost_usd)', 'cause', 'stake_usd', joins=joins) }}
-      example_shows: >
-        select count(distinct text) > 1 from messages inner join runs using (trace_id) where kind = 'system' and
-        conversation_id = run.conversation_id and started_at <= run.started_at
+      shown_by:
+        look_at: The marked calls could have read their prompt from the cache, and paid for it again.
+        spans: |
+          select example, span_id, concat('missed the cache', format(' for {:,} tokens', coalesce(misses.missed_tokens, worst.missed_tokens))) as note
+          from examples
+          inner join int_cache_misses_4_replay as stages on trace_id = missing_trace_id and subject = stages.cause
+          inner join llm_calls as calls using (trace_id)
+          left join int_cache_misses_2_causes as misses using (trace_id, call_number)
+          -- Of the calls that missed only a shared opening, a build keeps just each stage's worst.
+          where calls.stage is not distinct from stages.stage
+              and (span_id = worst.span_id or misses.cause = subject or (is_off and misses.cause is not null))
     columns:
       - name: subject
         description: The cause.

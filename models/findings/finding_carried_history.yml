@@ -28,6 +28,14 @@ models:
           {{ counts_by_run(
               'history_cost_usd', 'runs.cost_usd', cost_usd='history_cost_usd', joins='inner join ' ~ ref('int_turns') ~ ' using (trace_id)'
           ) }}
+      shown_by:
+        look_at: The marked call opens this turn. It is sent the earlier turns again, and so are the calls after it.
+        spans: |
+          select example, span_id, format('turn {}: about {:,} tokens are earlier turns', turn, history_tokens) as note
+          from examples
+          inner join int_turns using (trace_id)
+          inner join llm_calls using (trace_id)
+          qualify row_number() over (partition by example order by input_tokens >= history_tokens desc, call_number) = 1
     columns:
       - {name: figure, description: The share of the cost of conversations that is for earlier turns.}
       - {name: cost_usd, description: What they cost.}

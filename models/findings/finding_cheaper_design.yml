@@ -14,9 +14,10 @@ models:
         needs: "{{ var('finding_min_tasks') }}"
         what: tasks run by two designs
         has: select max(tasks) from {{ ref('design_comparisons') }}
-      example_shows: >
-        select run.cost_usd < avg(cost_usd) from runs where experiment = run.experiment and task_id = run.task_id and
-        design = baseline
+      shown_by:
+        look_at: Both designs ran this task. Compare how many calls each makes; the costliest are marked.
+        spans: "{{ mark_costly_calls() }}"
+        beside: "{{ run_on_same_task('other.cost_usd desc') }}"
     columns:
       - {name: design, description: "The cheaper design that saves most."}
       - {name: baseline, description: "The dearer design."}

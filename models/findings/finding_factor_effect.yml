@@ -2,8 +2,15 @@ models:
   - name: finding_factor_effect
     description: One row per factor that measurably moves the score, for the two levels that differ most.
     meta:
-      example_shows: >
-        select run.factors[subject] = baseline and run.score = 0
+      shown_by:
+        look_at: Both runs are of one task, and differ only in this factor. Compare their last replies.
+        spans: "{{ mark_ending() }}"
+        beside: |
+          {{ run_on_same_task(
+              'other.score desc',
+              'other.factors[subject] != own.factors[subject] and '
+                  ~ '[true for name in map_keys(own.factors) if name != subject and other.factors[name] != own.factors[name]] = []'
+          ) }}
     columns:
       - {name: subject, description: "The factor."}
       - {name: baseline, description: "The worse level."}

@@ -37,6 +37,6 @@ select
         runs, other_runs, tests
     ) as uncertainty,
     'Read the examples for what these runs are given that the others are not. Query failure_causes with --where to see what they end on.' as advice,
-    'failures' as chart
+    'segments' as chart
 from found
 left join examples using (workload, experiment, design, subject)

@@ -17,8 +17,9 @@ models:
               has_failed, subject='subject', risk_runs=has_failed ~ ' - others_figure', joins=joins,
               threshold='(figure + others_figure) / 2'
           ) }}
-      example_shows: >
-        select not run.succeeded and subject in ('release=' || run.release, 'class=' || run.class)
+      shown_by:
+        look_at: This run is in the segment, and failed. The mark is where it ended.
+        spans: "{{ mark_ending() }}"
     columns:
       - name: subject
         description: The key and its value, as in `tenant=globex`.

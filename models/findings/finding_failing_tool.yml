@@ -41,8 +41,10 @@ models:
           {% endset %}
           {% set harm = 'if(errors > 0, (not succeeded)::integer - coalesce(failure_rate_without_error, 0), 0)' %}
           {{ counts_by_run('errors', 'calls', 'tool', 'error_usd', harm, joins) }}
-      example_shows: >
-        select bool_or(error is not null) from tool_calls where trace_id = run.trace_id and tool = subject
+      shown_by:
+        look_at: The marked calls to the tool failed. See what the run does next.
+        spans: |
+          select example, span_id, 'the tool failed' as note from {{ example_steps() }} where step = 'tool' and name = subject and is_error
     columns:
       - name: subject
         description: The tool.

@@ -37,8 +37,9 @@ models:
           left join (select workload, design, day, true as is_judged from {{ judged_days() }}) using (workload, design, day)
           left join ended using (workload, design, day, subject)
           where is_judged or not causes.is_class
-      example_shows: >
-        select run.failure_cause = subject
+      shown_by:
+        look_at: The mark is where the run ended. The trouble may have begun in the steps before it.
+        spans: "{{ mark_ending() }}"
     columns:
       - name: subject
         description: The class, limit, kind of a model's error, tool or type of error.

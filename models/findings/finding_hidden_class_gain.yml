@@ -2,9 +2,10 @@ models:
   - name: finding_hidden_class_gain
     description: One row per design that scores measurably higher on one class of task, but not overall.
     meta:
-      example_shows: >
-        select run.score > avg(score) and run.task_class = subject from runs where experiment = run.experiment and
-        task_id = run.task_id and design = baseline
+      shown_by:
+        look_at: Both designs ran this task, which is of that class. Compare their last replies.
+        spans: "{{ mark_ending() }}"
+        beside: "{{ run_on_same_task('other.score') }}"
     columns:
       - {name: subject, description: "The class on which it gains most."}
       - {name: figure, description: "The gain in score on that class."}

@@ -17,8 +17,17 @@ models:
                   on runs.trace_id = raised.trace_id and idle.kind is not distinct from raised.kind
           {% endset %}
           {{ counts_by_run('raised.trace_id is not null', subject='idle.kind', joins=joins) }}
-      example_shows: >
-        select count(*) > 0 from flags where trace_id = run.trace_id and kind = subject
+      shown_by:
+        look_at: The marked step raised the flag, and the run ended as it would have without it.
+        spans: |
+          select example, span_id, 'raised a flag that changed nothing' as note
+          from examples
+          inner join flags using (trace_id)
+          inner join spans using (trace_id)
+          where kind is not distinct from subject and is_raised
+          qualify row_number() over (
+              partition by example, raised_by order by name = kind desc, (stage = raised_by) is true desc, start_ns, end_ns desc, span_id
+          ) = 1
     columns:
       - {name: subject, description: The kind of flag.}
       - {name: figure, description: "The share that changed an outcome, which is 0."}

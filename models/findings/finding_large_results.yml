@@ -33,8 +33,14 @@ models:
           inner join {{ ref('int_production_days') }} using (workload, design, day)
           inner join (select distinct workload, design, subject from parts where subject is not null) using (workload, design)
           left join parts using (workload, design, day, subject)
-      example_shows: >
-        select max(length(result)) > 2000 from tool_calls where trace_id = run.trace_id and tool = subject
+      shown_by:
+        look_at: The marked model calls are sent this tool's results. See how their input grows after each one.
+        spans: |
+          select example, span_id, format('sent {:,} characters of its results', sum(part.chars)::bigint) as note
+          from examples
+          inner join (select trace_id, span_id, unnest(composition) as part from llm_calls) using (trace_id)
+          where part.tool = subject and part.kind in ('tool_result', 'user')
+          group by example, span_id
     columns:
       - name: subject
         description: The tool.

@@ -8,8 +8,9 @@ models:
         counts: |
           {% set is_late = 'wall_seconds > ' ~ var('commitment_seconds') | literal %}
           {{ counts_by_run(is_late, risk_runs=is_late) }}
-      example_shows: >
-        select run.wall_seconds > 20
+      shown_by:
+        look_at: This run was late. The marks are where its time went.
+        spans: "{{ mark_long_steps() }}"
     columns:
       - {name: figure, description: The share of timed runs that finished within the commitment.}
       - {name: risk_runs, description: The timed runs that did not.}

@@ -21,8 +21,10 @@ models:
               left join (from {{ ref('int_plan_calls') }} where plan_number = 1) as planning using (trace_id)
           {% endset %}
           {{ counts_by_run('plan_steps = 1', cost_usd='if(plan_steps = 1, planning.cost_usd, 0)', joins=joins) }}
-      example_shows: >
-        select run.plan_steps = 1
+      shown_by:
+        look_at: The marked step made a plan, though there was only one thing to do.
+        spans: |
+          select example, span_id, 'a plan of one step' as note from examples inner join int_plans using (trace_id) where plan_number = 1
     columns:
       - {name: figure, description: The share of first plans that have one step.}
       - {name: cost_usd, description: What the priced ones of those plans cost to make.}

@@ -45,8 +45,19 @@ models:
               where hits > 0 and not {{ is_share() }}
               group by day_key
           ) on day_key = hash(workload, day, measure, subject)
-      example_shows: >
-        select contains(headline, 'fail') = (run.tool_errors > 0) and run.release = '5.1'
+      shown_by:
+        look_at: This run is from after the step, and worse than was usual. The marks are where that shows.
+        spans: |
+          from ({{ mark_ending() }}) semi join (from examples where subject in ('failure_rate', 'score')) using (example)
+          union all
+          from ({{ mark_costly_calls() }}) semi join (from examples where subject = 'cost_per_run') using (example)
+          union all
+          from ({{ mark_long_steps() }}) semi join (from examples where subject = 'latency') using (example)
+          union all
+          select example, span_id, if(is_of_errors, 'failed', 'the call that has slowed')
+          from {{ example_steps() }} as steps
+          inner join (select distinct id, measure, measure like '%_errors' as is_of_errors from int_periods) using (id)
+          where name = subject and starts_with(measure, step) and coalesce(is_error, false) = is_of_errors
     columns:
       - {name: subject, description: "`failure_rate`, `score`, `cost_per_run` or `latency`, or else the tool or model."}
       - {name: risk_runs, description: "The runs that fail, meet an error or wait, times the share of that which is beyond the usual."}

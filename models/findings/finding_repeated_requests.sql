@@ -58,7 +58,7 @@ select
     ) as uncertainty,
     'Reuse the first answer. If it was rejected, send the reason with the next request.' as advice,
     'saving' as stake_is,
-    'stage_cost' as chart
+    'call_faults' as chart
 from found
 left join period_stages using (workload, experiment, design)
 left join examples using (workload, experiment, design)

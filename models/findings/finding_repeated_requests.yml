@@ -16,8 +16,10 @@ models:
           inner join {{ ref('int_production_days') }} using (workload, design, day)
           where experiment = 'production'
           group by all
-      example_shows: >
-        select count(*) > count(distinct input_tokens) from llm_calls where trace_id = run.trace_id
+      shown_by:
+        look_at: Each marked call sent the model a request that it had already answered in this run.
+        spans: |
+          select example, span_id, 'already answered' as note from examples inner join llm_calls using (trace_id) where is_repeat
     columns:
       - name: subject
         description: The stage with the most repeats.

@@ -17,8 +17,13 @@ models:
               ) using (trace_id)
           {% endset %}
           {{ counts_by_run('coalesce(repeats, 0 * repeated_tool_calls)', 'tool_calls', cost_usd='saving_usd', joins=joins) }}
-      example_shows: >
-        select count(*) > count(distinct (tool, arguments, result)) from tool_calls where trace_id = run.trace_id
+      shown_by:
+        look_at: Each marked call has the arguments of an earlier one, and got the same result.
+        spans: |
+          select example, span_id, 'same arguments, same result' as note
+          from {{ example_steps() }}
+          inner join int_tool_waste using (trace_id, tool_number)
+          where is_wasted_repeat
     columns:
       - name: subject
         description: The tool with the most repeats.

@@ -15,8 +15,16 @@ models:
               inner join (select workload, experiment, design, latency_p95 from {{ ref('design_summary') }}) using (workload, experiment, design)
           {% endset %}
           {{ counts_by_run('replans > 0', risk_runs='replans > 0 and wall_seconds > latency_p95', joins=joins) }}
-      example_shows: >
-        select run.replans > 0
+      shown_by:
+        look_at: The run planned again at the mark, and did its work once more.
+        spans: |
+          select example, span_id, 'planned again' as note from examples inner join int_plans using (trace_id) where is_replan
+          union all
+          select example, steps.span_id, 'came before the new plan'
+          from {{ example_steps() }} as steps
+          inner join int_plans as plans using (trace_id)
+          where is_replan and is_error and failed_span is not null and steps.start_ns < plans.start_ns
+          qualify row_number() over (partition by example, plan_number order by steps.start_ns desc) = 1
     columns:
       - {name: figure, description: The share of runs that re-planned.}
       - {name: risk_runs, description: The re-planned runs among the slowest twentieth.}

@@ -22,8 +22,13 @@ models:
               'coalesce(measured_input_tokens, measured_input_chars / 4)',
               cost_usd='duplicated_cost_usd * cross_stage_input_tokens / greatest(1, duplicated_input_tokens)'
           ) }}
-      example_shows: >
-        select run.cross_stage_input_tokens > 0
+      shown_by:
+        look_at: The marked calls are sent text that an earlier stage had been sent.
+        spans: |
+          select example, span_id, format('{:.0f}% of its input is re-sent', 100 * cross_stage_chars / input_chars) as note
+          from examples
+          inner join llm_calls using (trace_id)
+          where cross_stage_chars > 0
     columns:
       - {name: figure, description: The share of measured input that another stage had been sent.}
       - {name: cost_usd, description: "The cost of all duplicates in priced runs, times the share of them that crossed stages."}

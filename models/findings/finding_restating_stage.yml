@@ -24,8 +24,15 @@ models:
               ) using (workload, experiment, design, stage)
           {% endset %}
           {{ counts_by_run('restated_chars', 'preceded_chars', 'stage', 'stage_usd', joins=joins) }}
-      example_shows: >
-        select bool_or(stage = subject) from llm_calls where trace_id = run.trace_id
+      shown_by:
+        look_at: The marked stage writes out again what the stage before it wrote.
+        spans: |
+          select example, span_id, format('{:.0f}% of its output is restated', 100 * restated_chars / preceded_chars) as note
+          from examples
+          inner join int_stage_outputs using (trace_id)
+          inner join llm_calls using (trace_id, stage)
+          where stage = subject
+          qualify row_number() over (partition by example order by call_number desc) = 1
     columns:
       - {name: subject, description: The stage.}
       - {name: figure, description: The share of its output's characters found in the output of the stage before.}

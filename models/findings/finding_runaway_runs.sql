@@ -48,6 +48,8 @@ examples as (
 
 select
     found.* exclude (call_limit) replace (replace(query, '$call_limit', call_limit::varchar) as query),
+    call_limit::varchar as subject,
+    '' as id_key,
     example_trace_ids,
     format(
         'Stop a run, or hand it to a person, soon after {}. The examples show where such runs get stuck.',

@@ -41,7 +41,16 @@ models:
           ) using (workload, experiment, design)
           inner join {{ ref('int_production_days') }} as days using (workload, design, day)
           group by all
+      shown_by:
+        look_at: The marked calls came after the limit, and the run still failed. See whether they go round in a circle.
+        spans: |
+          select example, span_id, 'past the limit' as note
+          from examples
+          inner join llm_calls using (trace_id)
+          where {{ is_turn_of_loop() }}
+          qualify row_number() over (partition by example order by call_number) > subject::integer
     columns:
+      - {name: subject, description: The limit on a run's model calls.}
       - {name: figure, description: The share of input that the limit would have saved.}
       - {name: cost_usd, description: What the calls beyond the limit cost.}
 

@@ -30,8 +30,9 @@ models:
                   on (runs.workload, runs.design, {{ day_of_run() }}) = (judged.workload, judged.design, judged.day)
           {% endset %}
           {{ counts_by_run('is_silent is true', risk_runs='is_silent is true', joins=joins) }}
-      example_shows: >
-        select run.outcome = 'completed' and not run.succeeded
+      shown_by:
+        look_at: The run gave no sign of failing. The mark is on the reply that was passed on.
+        spans: "{{ mark_ending() }}"
     columns:
       - {name: figure, description: The share of all runs that are known to have failed silently.}
       - {name: risk_runs, description: Those runs.}

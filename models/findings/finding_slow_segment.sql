@@ -40,6 +40,6 @@ select
         runs, other_runs, tests
     ) as uncertainty,
     'Query time_composition with --where, for these runs and for the others, to see where the extra time goes.' as advice,
-    'latency' as chart
+    'segments' as chart
 from found
 left join examples using (workload, experiment, design, subject)

@@ -17,6 +17,9 @@ models:
           {{ counts_by_run(
               'if(' ~ is_member ~ ', wall_seconds > sqrt(figure * others_figure), null)', subject='subject', joins=joins, threshold=0.5
           ) }}
+      shown_by:
+        look_at: This run is in the segment. The marks are where its time went.
+        spans: "{{ mark_long_steps() }}"
     columns:
       - name: subject
         description: The key and its value, as in `region=ap`.

@@ -65,7 +65,7 @@ select
         'That is failed attempts and the waits after them. See in error_families why they fail, and remove the cause or shorten the waits.',
         'Make it faster, cache its answers, or call it less often. If its p95 in tool_usage is far above its median, give it a timeout.'
     ) as advice,
-    'latency' as chart
+    'time' as chart
 from steps
 inner join examples using (workload, experiment, design, step)
 where runs >= {{ var('finding_min_count') }} and coalesce(period_seconds, step_seconds / runs) >= {{ var('finding_slow_seconds') }}

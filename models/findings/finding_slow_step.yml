@@ -36,6 +36,12 @@ models:
               left join ({{ waits }}) using (trace_id, step)
           {% endset %}
           {{ counts_by_run('coalesce(seconds, 0 * model_seconds)', 'wall_seconds', 'step', joins=joins) }}
+      shown_by:
+        look_at: The run waited for the marked calls.
+        spans: |
+          select example, span_id, if(subject = 'retry', 'a failed attempt', 'the slow tool') as note
+          from {{ example_steps() }}
+          where if(subject = 'retry', is_error, step = 'tool' and name = subject)
     columns:
       - name: subject
         description: The tool, or `retry`.

@@ -2,9 +2,10 @@ models:
   - name: finding_slower_tail
     description: One row per design that beats another at the median and loses to it at p95.
     meta:
-      example_shows: >
-        select run.wall_seconds > latency_p95 from design_summary where experiment = run.experiment and design =
-        baseline
+      shown_by:
+        look_at: Both designs ran this task. The marks are where each one's time went.
+        spans: "{{ mark_long_steps() }}"
+        beside: "{{ run_on_same_task('other.wall_seconds') }}"
     columns:
       - {name: figure, description: "Seconds slower at p95."}
       - {name: risk_runs, description: "A twentieth of the design's runs."}

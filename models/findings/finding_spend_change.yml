@@ -12,9 +12,9 @@ models:
             where experiment = 'production' and cost_usd > 0
             group by workload
           )
-      example_shows: >
-        select bool_or(contains(headline, ts::date::varchar)) from llm_calls where trace_id = run.trace_id and model =
-        subject
+      shown_by:
+        look_at: This is among the day's costliest runs. Its costliest calls are marked.
+        spans: "{{ mark_costly_calls() }}"
     columns:
       - name: subject
         description: The value that explains most of it, or else volume, or cost per run.

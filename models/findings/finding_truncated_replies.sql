@@ -53,7 +53,7 @@ select
         'Raise the limit on output tokens, or ask for a shorter reply, and treat a reply that is cut off as an error.',
         ' The longest stopped at ' || format('{:,}', longest) || ' tokens.'
     ) as advice,
-    'failures' as chart
+    'call_faults' as chart
 from found
 inner join examples
     on (found.workload, found.experiment, found.design) = (examples.workload, examples.experiment, examples.design)

@@ -30,6 +30,13 @@ models:
               ) using (trace_id)
           {% endset %}
           {{ counts_by_run('cut', 'replies', 'stage', risk_runs='cut > 0', joins=joins) }}
+      shown_by:
+        look_at: The marked replies stopped at the limit on output tokens.
+        spans: |
+          select example, span_id, 'cut off' as note
+          from examples
+          inner join llm_calls using (trace_id)
+          where finish_reason = 'length' and stage is not distinct from subject
     columns:
       - name: subject
         description: The stage.

@@ -21,8 +21,15 @@ models:
               ) using (trace_id)
           {% endset %}
           {{ counts_by_run('unused', 'offered', cost_usd='unused_usd', joins=joins) }}
-      example_shows: >
-        select bool_or(kind = 'tool_definition') from messages where trace_id = run.trace_id and tool = subject
+      shown_by:
+        look_at: The marked calls pay for the definitions of tools that no run calls.
+        spans: |
+          select example, span_id, format('offers {} unused {}', count(*), if(count(*) = 1, 'tool', 'tools')) as note
+          from examples
+          inner join (select distinct trace_id, call_number, tool from int_blocks where kind = 'tool_definition') using (trace_id)
+          semi join (from tool_usage where {{ is_unused_tool() }}) using (workload, experiment, design, tool)
+          inner join llm_calls using (trace_id, call_number)
+          group by example, span_id
     columns:
       - {name: figure, description: "The share of runs that called one of them, which is 0."}
 

@@ -7,9 +7,10 @@ models:
         needs: "{{ var('finding_min_tasks') }}"
         what: tasks run by two designs
         has: select max(tasks) from {{ ref('design_comparisons') }}
-      example_shows: >
-        select run.score < avg(score) from runs where experiment = run.experiment and task_id = run.task_id and design =
-        baseline
+      shown_by:
+        look_at: Both designs ran this task. Compare how each one ended.
+        spans: "{{ mark_ending() }}"
+        beside: "{{ run_on_same_task('other.score desc, other.succeeded desc') }}"
     columns:
       - {name: figure, description: "The difference in score or, if that is not measurably worse, in completion."}
       - {name: risk_runs, description: "The loss, over all the design's runs."}

@@ -15,8 +15,15 @@ models:
         has: |
           select max(conversations) from {{ ref('unpaired_comparisons') }}
           where dimension = 'release' and is_successor and experiment = 'production'
-      example_shows: >
-        select run.release = subject and run.outcome = 'failed'
+      shown_by:
+        look_at: This run is of the new release. The marks are where it did worse.
+        spans: |
+          from ({{ mark_ending() }}) semi join (from examples where risk_runs is not null) using (example)
+          union all
+          from ({{ mark_costly_calls() }}) semi join (from examples where cost_usd is not null) using (example)
+          union all
+          from ({{ mark_long_steps() }}) semi join (from examples where risk_runs is null and cost_usd is null) using (example)
+        beside: "{{ run_on_same_task('other.started_at desc', 'other.release = baseline') }}"
     columns:
       - {name: subject, description: "The release."}
       - {name: baseline, description: "The release before it."}

@@ -63,6 +63,8 @@ select
     coalesce(folded_ids, []) as folded_ids,
     if(saved_usd > 0, saved_usd, null) as saved_usd,
     is_present,
-    trace_ids
+    trace_ids,
+    -- What a report needs to mark the examples, and to rank the parts of a split together.
+    {model: finding_model, subject: placed.subject, tier: tier, stake: stake} as for_report
 from placed
 order by not is_present, rank

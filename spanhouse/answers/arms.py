@@ -31,6 +31,12 @@ class Arms:
         """From a table with rows for each arm."""
         return records(self.connection, f"select {columns} from {table} where {self.condition()} {rest}")
 
+    def rows_of_experiment(self, table: str) -> list[Record] | None:
+        """None if the connection was not given that table."""
+        if (table,) not in run(self.connection, "show tables"):
+            return None
+        return records(self.connection, f"from {table} where {self._place()}")
+
     def condition(self) -> str:
         """In SQL, for the rows of either arm."""
         return f"{self._place()} and {self.dimension} in ({quote(self.baseline)}, {quote(self.level)})"

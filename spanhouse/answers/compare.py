@@ -13,12 +13,14 @@ from spanhouse.answers.latest_days import latest_days
 from spanhouse.answers.metrics import comparison_metrics
 from spanhouse.answers.tables import open_tables
 from spanhouse.answers.task_changes import Change, Task, read_tasks
+from spanhouse.answers.verdicts import UNCONFIRMED, answer_sentence, is_unconfirmed
 from spanhouse.db.connections import Connection, run
 from spanhouse.db.quoting import quote
 from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.slices.choice import WHOLE, Slice
 from spanhouse.slices.opening import narrowed
 from spanhouse.slices.sliced_views import PartsAsExperiments
+from spanhouse.store.folder import Store
 from spanhouse.store.reading import open_views
 from spanhouse.wording import Number
 
@@ -53,6 +55,8 @@ DESIGN_READS = RELEASE_READS | {
     "int_task_runs": f"{PLACE} design",
 }
 READS = {"design": DESIGN_READS, "release": RELEASE_READS}
+# It says which verdicts are confirmed. A build of only some models may have left it out.
+SOUND = "int_sound_differences"
 # A period takes the place of `window_days`.
 ALL_HISTORY = datetime(1, 1, 1, tzinfo=UTC)
 
@@ -73,6 +77,8 @@ class Comparison:
     dimension: str
     baseline: str
     design: str
+    # The verdicts of the paired tasks, in the words of the report.
+    answer: str = ""
     # The baseline's row of design_summary, then the design's. Releases have none.
     summaries: list[Record] = field(default_factory=list)
     # Paired by task.
@@ -123,7 +129,8 @@ def compare(
         chosen = replace(chosen, by=None)
     if baseline == design:
         raise WarehouseError(f"Name two different {dimension}s.")
-    connection = open_tables(store, READS[dimension])
+    has_sound = SOUND in Store(store).read_manifest().published
+    connection = open_tables(store, READS[dimension] | ({SOUND: ""} if has_sound else {}))
     _check_names(connection, dimension, [baseline, design])
     pair = Pair(dimension, baseline, design, workload, experiment)
     if not pair.arms(connection, "runs"):
@@ -154,6 +161,8 @@ def _arms_within(store: Path, pair: Pair, chosen: Slice) -> list[Arms]:
     """The marts hold neither a slice nor, among many arms, every pair. Their SQL is run again on these two alone."""
     views = narrowed(open_views(store), replace(chosen, where=(*chosen.where, pair.condition())), PartsAsExperiments)
     views.need(READS[pair.dimension])
+    if pair.dimension == "design" and SOUND in views.tables:
+        views.need([SOUND])
     # Under a split, each part is an experiment with a name of its own.
     return replace(pair, experiment=None).arms(views.connection)
 
@@ -198,6 +207,8 @@ def _gather(arms: Arms) -> Comparison:
         rows = arms.compared("unpaired_comparisons", "level", f"and dimension = {quote(arms.dimension)}")
         found.unpaired = _in_order(rows)
         found.cautions[:0] = {row["caveat"] for row in rows}
+    _add_doubts(found, arms)
+    found.answer = _answer(found)
     found.cautions += undecided_intervals([*found.metrics, *found.classes, *found.unpaired])
     return found
 
@@ -217,6 +228,26 @@ def _add_designs(found: Comparison, arms: Arms) -> None:
     found.tasks, found.has_scores = read_tasks(arms), arms.has_scores()
     found.cautions += [*caching_gap(found.summaries), *arms.unpaired_tasks(), *arms.thinned_runs()]
     found.cautions += unknown_runs(found.summaries)
+
+
+def _add_doubts(found: Comparison, arms: Arms) -> None:
+    sound = arms.rows_of_experiment(SOUND)
+    successors = [row for row in found.unpaired if arms.dimension == "release" and row.get("is_successor")]
+    for kind, rows in (("design", found.metrics), ("class", found.classes), ("release", successors)):
+        for row in rows:
+            pair = {"subject": row.get("task_class", ""), "arm": arms.level, "baseline": arms.baseline}
+            row["is_unconfirmed"] = sound is not None and is_unconfirmed(kind, row | pair, sound)
+    if any(row["is_unconfirmed"] for row in (*found.metrics, *found.classes, *successors)):
+        found.cautions.append(UNCONFIRMED)
+
+
+def _answer(found: Comparison) -> str:
+    metrics = {row["metric"]: row for row in found.paired_metrics()}
+    if not metrics:
+        return ""
+    classes = [row | {"subject": row["task_class"], "baseline": found.baseline} for row in found.paired_classes()]
+    quality = "score" if "score" in metrics else "completion"
+    return answer_sentence(found.design, quality, {found.baseline: metrics}, classes)
 
 
 def _in_order(rows: list[Record]) -> list[Record]:

@@ -1,14 +1,18 @@
 """Opens the tables that an answer reads. A project may have replaced any of them with one of other columns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from spanhouse.db.connections import Connection, columns_of, records
-from spanhouse.db.quoting import quote_name
+from spanhouse.db.quoting import quote, quote_name
 from spanhouse.errors import WarehouseError
 from spanhouse.slices.opening import open_published
 from spanhouse.store.views import Views
+
+
+def among(trace_ids: Sequence[str]) -> str:
+    return f"trace_id in ({', '.join(map(quote, trace_ids))})"
 
 
 def published_columns(connection: Connection, table: str) -> dict[str, str]:

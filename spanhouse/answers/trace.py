@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from spanhouse.answers.tables import open_tables
+from spanhouse.answers.tables import among, open_tables
 from spanhouse.answers.typed_ids import traces_named
 from spanhouse.db.connections import Connection, records
-from spanhouse.db.quoting import quote
 from spanhouse.store.folder import Store
 
 HEADLINE = "workload experiment design outcome score wall_seconds input_tokens output_tokens cost_usd"
 READS = {
     "int_traces": "trace_id",
     "runs": f"trace_id {HEADLINE}",
-    "spans": "trace_id span_id parent_span_id name is_error plan_steps start_ns end_ns duration_ms",
+    "spans": "trace_id span_id parent_span_id name tool is_error plan_steps start_ns end_ns duration_ms",
     "llm_calls": "trace_id span_id input_tokens output_tokens cost_usd duplicated_tokens",
 }
 
@@ -54,10 +53,6 @@ def read_traces(store: Path, given_ids: Sequence[str]) -> list[Trace]:
         ]
 
 
-def among(trace_ids: list[str]) -> str:
-    return f"trace_id in ({', '.join(map(quote, trace_ids))})"
-
-
 def read_headlines(connection: Connection, trace_ids: list[str]) -> list[Record]:
     """Each run's figures, in the order given. A trace that is no run has only its id."""
     rows = records(connection, f"select trace_id, {', '.join(HEADLINE.split())} from runs where {among(trace_ids)}")
@@ -81,7 +76,7 @@ def _read_spans(connection: Connection, trace_ids: list[str]) -> list[Record]:
         connection,
         f"""
         select
-            trace_id, span_id, parent_span_id, name, is_error, plan_steps,
+            trace_id, span_id, parent_span_id, name, tool, is_error, plan_steps,
             round((start_ns - min(start_ns) over (partition by trace_id)) / 1e9, 3) as start_s,
             round(duration_ms / 1000, 3) as seconds,
             calls.* exclude (trace_id, span_id)

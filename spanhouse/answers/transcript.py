@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from spanhouse.answers.tables import open_tables
-from spanhouse.answers.trace import READS, Record, among, read_errors, read_headlines
+from spanhouse.answers.tables import among, open_tables
+from spanhouse.answers.trace import READS, Record, read_errors, read_headlines
 from spanhouse.answers.typed_ids import traces_named
 from spanhouse.db.connections import Connection, records, run
 from spanhouse.db.quoting import quote
@@ -51,6 +51,7 @@ class Failure:
 
     name: str
     error: str | None
+    span_id: str
 
 
 Step = ModelCall | ToolCall | Failure
@@ -97,7 +98,7 @@ def _turns(connection: Connection, trace_ids: list[str], has_histories: bool) ->
         asked_ns = _moment(asker) if asker else 0
         timed[tool["trace_id"]].append((max(tool["start_ns"] or 0, asked_ns), ToolCall(tool)))
     for row in errors.values():
-        timed[row["trace_id"]].append((row["ended_ns"] or 0, Failure(row["name"], row["error"])))
+        timed[row["trace_id"]].append((row["ended_ns"] or 0, Failure(row["name"], row["error"], row["span_id"])))
     turns = [
         Turn(headline, [step for _, step in sorted(timed[headline["trace_id"]], key=lambda pair: pair[0])])
         for headline in read_headlines(connection, trace_ids)

@@ -7,6 +7,8 @@ from spanhouse.answers.arms import Record
 from spanhouse.answers.compare import Comparison
 from spanhouse.answers.gate import Gate
 from spanhouse.answers.metrics import find_metric
+from spanhouse.answers.verdicts import verdict_of
+from spanhouse.cli.findings_text import as_markdown_sentence
 from spanhouse.cli.rows import write_markdown, write_table
 from spanhouse.cli.task_lists import task_tables
 from spanhouse.escaping import escape_markdown, printable
@@ -54,6 +56,8 @@ def _write_comparison(
     title = f"{found.design} against {found.baseline} in {found.workload} / {found.experiment}"
     title = escape(f"{title}, {chosen}" if chosen else title)
     out.write(f"### {title}\n" if is_markdown else f"{title}\n")
+    if found.answer:
+        out.write(f"\n{as_markdown_sentence(found.answer) if is_markdown else printable(found.answer)}\n")
     if metrics := found.paired_metrics():
         heading("Paired by task")
         table(["", *paired_header], [[find_metric(row["metric"]).label, *_paired(row)] for row in metrics], out)
@@ -102,4 +106,4 @@ def _cells(row: Record, value_column: str, sample: object) -> list[object]:
         measurement(row[column], unit, is_difference=True) for column in ("difference", "ci_low", "ci_high")
     )
     interval = UNKNOWN if row["ci_low"] is None else f"{low} to {high}"
-    return [*values, difference, interval, sample, row["verdict"]]
+    return [*values, difference, interval, sample, verdict_of(row)]

@@ -18,9 +18,11 @@ def as_text(finding: Finding, store_option: Sequence[str], with_id: bool = False
 def as_markdown(finding: Finding, store_option: Sequence[str]) -> Iterator[str]:
     label, place = _label(finding).strip(), place_of(finding)
     yield "- " + " ".join(
-        filter(None, [label and f"**{label}**", place and f"{_code(place)}:", _marked(finding["headline"])])
+        filter(
+            None, [label and f"**{label}**", place and f"{_code(place)}:", as_markdown_sentence(finding["headline"])]
+        )
     )
-    yield from (f"  - {_marked(detail)}" for detail in _details(finding))
+    yield from (f"  - {as_markdown_sentence(detail)}" for detail in _details(finding))
     yield from (f"  - Example: {_code(trace_command(trace_id, store_option))}" for trace_id in _example(finding))
 
 
@@ -42,7 +44,7 @@ def _example(finding: Finding) -> list[str]:
     return [] if _is_past(finding) else examples_of(finding)[:1]
 
 
-def _marked(sentence: str) -> str:
+def as_markdown_sentence(sentence: str) -> str:
     """Names are between backticks. They become code, in which nothing is markup or a mention."""
     return "".join(_code(part) if at % 2 else escape_markdown(part) for at, part in enumerate(sentence.split("`")))
 

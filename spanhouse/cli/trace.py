@@ -16,7 +16,8 @@ from spanhouse.cli.group import cli, current_settings, format_option, store_opti
 def trace(given_ids: tuple[str, ...], as_transcript: bool, is_full: bool, form: str) -> None:
     """Show a run or a conversation, as a tree or a transcript.
 
-    ID is a trace's or a conversation's, or a beginning that only one has. Several are shown in turn.
+    ID is a trace's or a conversation's, or a beginning that only one has. Several are shown in turn. If a run is
+    among a finding's worst, the spans that show that finding are marked.
 
     \b
     Examples:
@@ -24,6 +25,7 @@ def trace(given_ids: tuple[str, ...], as_transcript: bool, is_full: bool, form: 
         spanhouse trace chat-17 --messages
         spanhouse trace chat-17 --messages --format json
     """
+    from spanhouse.answers.marks import examples_among
     from spanhouse.answers.trace import read_traces
     from spanhouse.answers.transcript import read_transcript
     from spanhouse.cli.trace_json import write_traces_json, write_transcript_json
@@ -31,11 +33,17 @@ def trace(given_ids: tuple[str, ...], as_transcript: bool, is_full: bool, form: 
     from spanhouse.cli.transcript_text import write_transcript
 
     store = current_settings().store
-    if as_transcript and form == "json":
-        write_transcript_json(read_transcript(store, given_ids), sys.stdout)
-    elif form == "json":
-        write_traces_json(read_traces(store, given_ids), sys.stdout)
-    elif as_transcript:
-        write_transcript(read_transcript(store, given_ids), is_full, sys.stdout)
+    if as_transcript:
+        turns = read_transcript(store, given_ids)
+        examples = examples_among(store, [turn.headline["trace_id"] for turn in turns])
+        if form == "json":
+            write_transcript_json(turns, examples, sys.stdout)
+        else:
+            write_transcript(turns, examples, is_full, sys.stdout)
     else:
-        write_traces(read_traces(store, given_ids), is_full, sys.stdout)
+        traces = read_traces(store, given_ids)
+        examples = examples_among(store, [each.headline["trace_id"] for each in traces])
+        if form == "json":
+            write_traces_json(traces, examples, sys.stdout)
+        else:
+            write_traces(traces, examples, is_full, sys.stdout)

@@ -4,22 +4,33 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TextIO
 
+from spanhouse.answers.marks import Example, ExamplesByRun
 from spanhouse.answers.trace import HEADLINE, Record, Trace
 from spanhouse.answers.transcript import ModelCall, Step, ToolCall, Turn
 from spanhouse.cli.rows import to_json
 
 
-def write_traces_json(traces: Sequence[Trace], out: TextIO) -> None:
-    out.write(to_json([_run(trace.headline) | {"spans": _spans(trace)} for trace in traces]) + "\n")
+def write_traces_json(traces: Sequence[Trace], examples: ExamplesByRun, out: TextIO) -> None:
+    out.write(to_json([_run(trace.headline, examples) | {"spans": _spans(trace)} for trace in traces]) + "\n")
 
 
-def write_transcript_json(turns: Sequence[Turn], out: TextIO) -> None:
-    out.write(to_json([_run(turn.headline) | {"steps": list(map(_step, turn.steps))} for turn in turns]) + "\n")
+def write_transcript_json(turns: Sequence[Turn], examples: ExamplesByRun, out: TextIO) -> None:
+    runs = [_run(turn.headline, examples) | {"steps": list(map(_step, turn.steps))} for turn in turns]
+    out.write(to_json(runs) + "\n")
 
 
-def _run(headline: Record) -> Record:
+def _run(headline: Record, examples: ExamplesByRun) -> Record:
     """A trace that is no run has the same keys, with nulls."""
-    return dict.fromkeys(["trace_id", *HEADLINE.split()]) | headline
+    findings = [_finding(example) for example in examples[headline["trace_id"]]]
+    return dict.fromkeys(["trace_id", *HEADLINE.split()]) | headline | {"findings": findings}
+
+
+def _finding(example: Example) -> Record:
+    return {name: example.finding[name] for name in ("id", "kind", "headline")} | {
+        "look_at": example.look_at or None,
+        "marks": [{"span_id": span_id, "note": note} for span_id, note in example.notes.items()],
+        "beside_trace_id": example.beside and example.beside.trace_id,
+    }
 
 
 def _spans(trace: Trace) -> list[Record]:

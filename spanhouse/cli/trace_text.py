@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TextIO
 
+from spanhouse.answers.marks import Example, ExamplesByRun
 from spanhouse.answers.trace import Record, Trace, TreeNode
+from spanhouse.cli.marks_text import findings_shown, marks_on
 from spanhouse.cli.passages import passage
 from spanhouse.cli.rows import write_records, write_table
 from spanhouse.wording import clipped, counted
@@ -15,22 +17,27 @@ NAME_CHARS = 60
 FIGURES = ("start_s", "seconds", "tokens_in", "tokens_out", "cost_usd", "duplicated_share")
 
 
-def write_traces(traces: Sequence[Trace], is_full: bool, out: TextIO) -> None:
+def write_traces(traces: Sequence[Trace], examples: ExamplesByRun, is_full: bool, out: TextIO) -> None:
     for number, trace in enumerate(traces):
         if number:
             out.write("\n\n")
-        _write_tree(trace, out)
+        _write_tree(trace, examples[trace.headline["trace_id"]], out)
         _write_errors(trace.errors, is_full, out)
 
 
-def _write_tree(trace: Trace, out: TextIO) -> None:
+def _write_tree(trace: Trace, examples: Sequence[Example], out: TextIO) -> None:
     write_records([trace.headline], out)
+    out.writelines(f"{line}\n" for line in findings_shown(examples))
     out.write("\n")
     rows = [
         [branches + _label(node.span), *("" if node.span[name] is None else node.span[name] for name in FIGURES)]
         for node, branches in zip(trace.tree, _branches(trace.tree), strict=True)
     ]
-    write_table(["span", *FIGURES], rows, out)
+    marks = ["; ".join(marks_on(node.span["span_id"], examples)) for node in trace.tree]
+    if any(marks):
+        write_table(["span", *FIGURES, "marks"], [[*row, mark] for row, mark in zip(rows, marks, strict=True)], out)
+    else:
+        write_table(["span", *FIGURES], rows, out)
 
 
 def _write_errors(errors: Sequence[Record], is_full: bool, out: TextIO) -> None:
@@ -70,4 +77,6 @@ def _label(span: Record) -> str:
     if span["is_error"]:
         notes.append("error")
     name: str = span["name"][:NAME_CHARS]
+    if span["tool"] and span["tool"] not in span["name"]:
+        name += f" {span['tool'][:NAME_CHARS]}"
     return f"{name} ({', '.join(notes)})" if notes else name

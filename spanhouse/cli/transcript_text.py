@@ -4,22 +4,25 @@ from collections.abc import Iterator, Sequence
 from typing import TextIO
 
 from spanhouse import wording
-from spanhouse.answers.transcript import Block, ModelCall, ToolCall, Turn
+from spanhouse.answers.marks import Example, ExamplesByRun
+from spanhouse.answers.transcript import Block, Failure, ModelCall, Step, ToolCall, Turn
+from spanhouse.cli.marks_text import findings_shown, marks_on
 from spanhouse.cli.passages import passage
 from spanhouse.cli.rows import write_records
 
 NO_TEXT = "No text was captured. docs/exporting.md says how to turn it on."
 
 
-def write_transcript(turns: Sequence[Turn], is_full: bool, out: TextIO) -> None:
+def write_transcript(turns: Sequence[Turn], examples: ExamplesByRun, is_full: bool, out: TextIO) -> None:
     for number, turn in enumerate(turns):
         if number:
             out.write("\n\n")
         write_records([turn.headline], out)
-        out.writelines(f"{line}\n" for line in _lines(turn, is_full))
+        out.writelines(f"{line}\n" for line in _lines(turn, examples[turn.headline["trace_id"]], is_full))
 
 
-def _lines(turn: Turn, is_full: bool) -> Iterator[str]:
+def _lines(turn: Turn, examples: Sequence[Example], is_full: bool) -> Iterator[str]:
+    yield from findings_shown(examples, {_span_id(step) for step in turn.steps})
     tools = [step.figures for step in turn.steps if isinstance(step, ToolCall)]
     given_with_tool = {(tool["call_number"], tool["tool"]) for tool in tools if tool["arguments"] is not None}
     last_error = None
@@ -27,6 +30,7 @@ def _lines(turn: Turn, is_full: bool) -> Iterator[str]:
         yield "\nThis trace has no model call, tool call or error."
     for step in turn.steps:
         yield ""
+        yield from marks_on(_span_id(step), examples)
         if isinstance(step, ModelCall):
             yield from _model_call(step, given_with_tool, is_full)
         elif isinstance(step, ToolCall):
@@ -39,6 +43,10 @@ def _lines(turn: Turn, is_full: bool) -> Iterator[str]:
             is_passed_up = error == last_error and not isinstance(step, ModelCall | ToolCall)
             yield from ["  error: the same"] if is_passed_up else passage("error", error, is_full)
             last_error = error
+
+
+def _span_id(step: Step) -> str | None:
+    return step.span_id if isinstance(step, Failure) else step.figures["span_id"]
 
 
 def _model_call(call: ModelCall, given_with_tool: set[tuple[int, str]], is_full: bool) -> Iterator[str]:

@@ -12,7 +12,7 @@ DAYS = 21
 CONVERSATIONS_A_DAY = 6
 TENANTS = ("acme", "globex", "initech")
 TOOLS = ("search_docs", "order_status", "export_report")
-# Long enough for a provider to cache.
+# Long enough for both of its models to cache.
 POLICY = filler(Random("policy"), 4400)
 # On this day, one tenant is sent to a dearer model.
 DAYS_SINCE_SPIKE = 3
@@ -31,7 +31,7 @@ def traffic(rng: Random, now: float) -> Iterator[Trace]:
                 "service.version": "2.4" if age <= CANARY_DAYS and number % 2 else "2.3",
                 "tenant": tenant,
             }
-            model = "claude-opus-4-1" if (age, tenant) == (DAYS_SINCE_SPIKE, "acme") else "claude-haiku-4-5"
+            model = "claude-opus-4-1" if (age, tenant) == (DAYS_SINCE_SPIKE, "acme") else "gpt-4.1"
             yield from _conversation(rng, midnight - age * DAY + 3600 * (9 + number), facts, model)
 
 

@@ -51,6 +51,7 @@ class Documentation:
     columns: dict[str, str] = field(default_factory=dict)
     key: list[str] = field(default_factory=list)
     guide: Guide | None = None
+    shown_by: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass

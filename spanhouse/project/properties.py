@@ -41,6 +41,8 @@ class Properties:
                 self._table(entry, name, f"ref('{name}')")
                 if "meta" in entry:
                     self.templates.meta[name] = entry.entry("meta")
+                if "shown_by" in entry.entry("meta"):
+                    self.docs[name].shown_by = self._shown_by(entry.entry("meta").entry("shown_by"))
                 if "config" in entry:
                     self.configs[name] = entry.entry("config")
         for source in document.entries("sources"):
@@ -68,6 +70,15 @@ class Properties:
         if name not in self.model_files:
             raise entry.error(key, f"there is no model '{name}'.{did_you_mean(name, self.model_files)}")
         return None if file.is_built_in and not self.model_files[name].is_built_in else name
+
+    def _shown_by(self, entry: Entry) -> dict[str, str]:
+        entry.allow(("look_at", "spans", "beside"))
+        queries = {"spans": entry.value("spans", str), "beside": entry.value("beside", str, "")}
+        rendered = {
+            key: self.templates.render(sql, entry.locate(key)).sql if "{" in sql else sql
+            for key, sql in queries.items()
+        }
+        return rendered | {"look_at": entry.value("look_at", str).strip()}
 
     def _table(self, entry: Entry, name: str, reference: str) -> None:
         docs = self.docs.setdefault(name, Documentation())

@@ -16,7 +16,7 @@ def is_public(model: Model) -> bool:
 def catalog_of(project: Project) -> Catalog:
     def entry(name: str, is_shown: bool, reads: list[str]) -> CatalogEntry:
         docs = project.docs.get(name, Documentation())
-        return CatalogEntry(is_shown, docs.description, docs.columns, reads)
+        return CatalogEntry(is_shown, docs.description, docs.columns, reads, docs.shown_by)
 
     sources = {name: entry(name, True, []) for name in SOURCES.values()}
     return sources | {name: entry(name, is_public(model), model.reads) for name, model in project.models.items()}

@@ -1,4 +1,4 @@
-"""The panels that break each design down: by plan length, stage, flag, tool and failure."""
+"""The panels that break each design down: by plan length, stage, flag and tool."""
 
 from collections.abc import Mapping
 
@@ -7,14 +7,6 @@ from spanhouse.report.charts import Panel, Series, about_design, bars, naming, s
 from spanhouse.report.marts import Row
 from spanhouse.report.sections import Section
 from spanhouse.wording import counted, number, percent, whole
-
-# What is left to say of a failure that has no class and no type of error.
-OUTCOMES = {
-    "completed": "Completed, with too low a score",
-    "halted": "Halted",
-    "failed": "Failed, with no type of error",
-    None: "No root span, and so no outcome",
-}
 
 
 def _is_one_bar(designs: Mapping[str, list[Row]]) -> bool:
@@ -143,31 +135,3 @@ def tools(section: Section, findings: list[Row]) -> Panel | None:
         return None
     calls: Series = ("Calls", "blue", lambda row: row["calls"])
     return Panel("", bars(designs, "Calls", lambda row: row["tool"], _tool_note, [calls], marker))
-
-
-def _cause(row: Row) -> str:
-    ending = row["failure_class"] or OUTCOMES.get(row["outcome"], row["outcome"])
-    if row["failure_type"]:
-        ending = f"Error: {row['failure_type']}"
-    says_more = row["cause"] not in (None, row["failure_class"], row["failure_type"])
-    return f"{row['cause']} ({ending})" if says_more else str(ending)
-
-
-def failures(section: Section, findings: list[Row]) -> Panel | None:
-    def marker(row: Row) -> list[int]:
-        unclassed = [each for each in about_design(findings, row["design"]) if each["subject"] is None]
-        silent = [each["number"] for each in unclassed if each["kind"] == "silent_failures" and row["silent_runs"]]
-        return naming(findings, "cause")(row) + silent
-
-    charts = bars(
-        section.by_design(marts.FAILURES, "runs desc, failure_class, failure_type, outcome, cause"),
-        "Runs",
-        _cause,
-        lambda row: f"{counted(row['runs'], 'run')} · {percent(row['share'])}",
-        [
-            ("Visible failure", "blue", lambda row: row["runs"] - row["silent_runs"]),
-            ("Silent: the run reported success", "orange", lambda row: row["silent_runs"]),
-        ],
-        marker,
-    )
-    return Panel("The runs that did not succeed: by class or, with none, by what they ended on.", charts)

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from spanhouse.answers.metrics import Metric, comparison_metrics, find_metric, tested_metrics
+from spanhouse.answers.verdicts import MEASURABLE, UNCONFIRMED, verdict_of
 from spanhouse.report import marts
 from spanhouse.report.charts import Chart, Panel, intervals
 from spanhouse.report.marts import Mart, Row
 from spanhouse.report.sections import Section
-from spanhouse.report.verdicts import MEASURABLE, confirmed
+from spanhouse.report.verdicts import with_doubts
 from spanhouse.wording import clipped, counted_range, number, whole
 
 MAX_PAIRS = 24
@@ -26,10 +27,7 @@ FINDING_METRICS = {
     "worse_design": ("score", "completion"),
     "factor_effect": ("score",),
 }
-READING = (
-    "The first minus the second, with a 95% interval. “None measurable” does not mean equal. “Unconfirmed” could be "
-    "chance, given how few the tasks or how many the comparisons."
-)
+READING = f"The first minus the second, with a 95% interval. “None measurable” does not mean equal. {UNCONFIRMED}"
 
 
 def between_designs(section: Section, findings: list[Row]) -> Panel | None:
@@ -47,7 +45,7 @@ def within_classes(section: Section, findings: list[Row]) -> Panel | None:
         for name in classes
         for chart in _charts([row for row in rows if row["subject"] == name], [find_metric("score")], lambda _: "")
     ]
-    caption = "The same comparison within each class, where an overall score can hide a gain."
+    caption = f"The same comparison within each class, where an overall score can hide a gain or a loss. {UNCONFIRMED}"
     if (left_out := rows[0]["pairs_in_all"] - MAX_PAIRS) > 0:
         caption += f" Measurable pairs come first; {whole(left_out)} more are in `class_comparisons`."
     return Panel(caption, charts)
@@ -70,14 +68,14 @@ def between_releases(section: Section, findings: list[Row]) -> Panel | None:
     releases = sorted(dict.fromkeys(row["level"] for row in rows), key=lambda release: release not in named)
     shown = [
         row | {"pairs_in_all": len(releases), "findings": _numbers(row, findings, "subject")}
-        for row in confirmed(section, "release", rows)
+        for row in with_doubts(section, "release", rows)
         if row["level"] in releases[:MAX_RELEASES]
     ]
     if not shown:
         return None
     charts = _charts(shown, list(tested_metrics("release").values()), lambda _: "", "run")
     caveat = max((str(row["caveat"] or "") for row in shown), key=len)
-    return Panel(f"Each release minus the one before, with a 95% interval. {caveat}", charts)
+    return Panel(f"Each release minus the one before, with a 95% interval. {caveat} {UNCONFIRMED}", charts)
 
 
 def _pairs(section: Section, findings: list[Row], mart: Mart, kind: str, subject: str, level: str) -> list[Row]:
@@ -116,7 +114,7 @@ def _pairs(section: Section, findings: list[Row], mart: Mart, kind: str, subject
             if finding is None or (_is_about(finding, row, "design") and finding["baseline"] == row["baseline"]):
                 ordered.setdefault(row["pair"], (row["arm"], row["baseline"]))
     one_way = [row for row in rows if ordered[row["pair"]] == (row["arm"], row["baseline"])]
-    return [row | {"findings": _numbers(row, findings, "design")} for row in confirmed(section, kind, one_way)]
+    return [row | {"findings": _numbers(row, findings, "design")} for row in with_doubts(section, kind, one_way)]
 
 
 def _is_about(finding: Row, row: Row, arm: str) -> bool:
@@ -131,7 +129,7 @@ def _numbers(row: Row, findings: list[Row], arm: str) -> list[int]:
     return [
         finding["number"]
         for finding in findings
-        if row["verdict"] in MEASURABLE
+        if verdict_of(row) in MEASURABLE
         and row["metric"] in FINDING_METRICS.get(finding["kind"], [row["metric"]])
         and _is_about(finding, row, arm)
     ]
@@ -141,7 +139,7 @@ def _note(row: Row, scale: float) -> str:
     if row["difference"] is None:
         return str(row["verdict"])
     sign = "+" if row["difference"] > 0 else ""
-    return f"{sign}{number(scale * row['difference'], 2)} · {row['verdict']}"
+    return f"{sign}{number(scale * row['difference'], 2)} · {verdict_of(row)}"
 
 
 def _drawn_metrics() -> list[Metric]:
@@ -158,6 +156,7 @@ def _charts(
         own: list[Row] = [
             row
             | {"label": f"{prefix(row)}{clipped(row['arm'])} vs {clipped(row['baseline'])}", "note": _note(row, scale)}
+            | {"verdict": verdict_of(row)}
             for row in rows
             if row["metric"] == metric.name
         ]

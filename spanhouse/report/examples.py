@@ -1,118 +1,114 @@
-"""The timelines of findings' example runs: spans, times, tokens, cost and types of error, and no text."""
+"""The runs that the page shows: each finding's examples, and a run for each panel that no finding leads to."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, zip_longest
 
-from spanhouse.answers.tables import rows_if_published
-from spanhouse.answers.trace import TreeNode, among, walk
-from spanhouse.names import looks_like_name
+import duckdb
+
+from spanhouse.answers.findings import examples_of, trace_command
+from spanhouse.answers.marks import Example, mark
 from spanhouse.report.marts import Row
+from spanhouse.report.sections import Section
+from spanhouse.report.timelines import read_runs, timeline_of
 from spanhouse.store.views import Views
 
-MAX_SPANS_READ = 100_000
-MAX_SPANS_SHOWN = 40
-READS = {
-    "runs": "outcome, succeeded, failure_class, score, spans, wall_seconds, input_tokens, output_tokens, cost_usd",
-    "spans": "span_id, parent_span_id, name, span_type, start_ns, end_ns, is_error, error_type",
-    "llm_calls": "span_id, model, input_tokens, output_tokens, cache_read_tokens, cost_usd, is_repeat",
-    "int_tool_rows": "span_id, is_error, is_repeat",
-}
+# These are shown unfolded, with a timeline for each example. A later finding has one for its first.
+FIRST_FINDINGS = 5
+MAX_EXAMPLES = 5
+MAX_TIMELINES = 75
+MAX_PANEL_TIMELINES = 50
 
 
-@dataclass
-class Timeline:
-    run: Row
-    # In the order of the tree. Each has its `depth`, and its `start` and `length` as shares of the whole.
-    spans: list[Row]
-    left_out: int
+@dataclass(frozen=True)
+class Pick:
+    """How a panel picks its runs: those of `windowed_runs` with the highest `amount`, if that is above 0."""
+
+    label: str
+    amount: str
+    count: int = 1
+    # Another table that `amount` reads, and how it is joined.
+    table: str = ""
+    joined: str = "using (trace_id)"
 
 
-def read_timelines(views: Views, trace_ids: Sequence[str]) -> dict[str, Timeline]:
-    """Of as many of these runs as MAX_SPANS_READ allows, the earlier first."""
-    wanted = list(dict.fromkeys(trace_ids))
-    runs = _read(views, "runs", wanted)
-    chosen, room = [], MAX_SPANS_READ
-    for trace_id in wanted:
-        if runs[trace_id] and (size := runs[trace_id][0]["spans"]) <= room:
-            chosen.append(trace_id)
-            room -= size
-    spans, calls, tools = (_read(views, table, chosen) for table in ("spans", "llm_calls", "int_tool_rows"))
-    return {
-        trace_id: _timeline(runs[trace_id][0], _joined(spans[trace_id], calls[trace_id], tools[trace_id]))
-        for trace_id in chosen
-        if spans[trace_id]
-    }
+COSTLIEST = Pick("The costliest run", "coalesce(cost_usd, input_tokens / 1e12)")
+MOST_INPUT = Pick("The run with the most input", "coalesce(input_tokens, model_calls)")
+SLOWEST = Pick("The slowest run", "wall_seconds")
+FAILED = Pick("The latest failed runs", "(not succeeded)::integer * coalesce(epoch(started_at), 1)", 3)
+LOWEST_SCORE = Pick("A run with the lowest score", "2 - coalesce(score, succeeded::integer)")
+MOST_TOOLS = Pick("The run with the most tool calls", "tool_calls")
+TOOL_FAULTS = Pick("The run with the most errors and repeats", "tool_errors + coalesce(repeated_tool_calls, 0)")
+LONGEST_PLAN = Pick("The run with the longest plan", "1 + plan_steps")
+CALL_FAULTS = Pick(
+    "A run with such a call", "(is_repeat or is_error or finish_reason = 'length')::integer", table="llm_calls"
+)
+FLAGGED = Pick("A run with a flag", "is_raised::integer", table="flags")
+LATE_TURN = Pick("The latest turn", "turn", table="int_turns")
+WORST_MISS = Pick(
+    "The run with the worst miss",
+    "if(trace_id = worst_trace_id, missed_tokens, 0)",
+    table="cache_misses",
+    joined="using (workload, experiment, design)",
+)
+IN_SEGMENT = Pick(
+    "One of these runs",
+    """(value = coalesce(
+        map {
+            'model': first_model, 'class': class, 'release': release, 'environment': environment, 'user_id': user_id
+        }[key],
+        attributes[key]
+    ))::integer * if(metric = 'latency', wall_seconds, (not succeeded)::integer)""",
+    table="segments",
+    joined="using (workload, experiment, design)",
+)
 
 
-def _read(views: Views, table: str, trace_ids: list[str]) -> dict[str, list[Row]]:
-    by_trace: dict[str, list[Row]] = defaultdict(list)
-    if trace_ids:
-        columns = f"trace_id, {READS[table]}"
-        sql = f"select {columns} from {table} where {among(trace_ids)}"
-        for row in rows_if_published(views, table, columns.replace(",", ""), sql):
-            by_trace[row["trace_id"]].append(row)
-    return by_trace
+def picked_runs(section: Section, pick: Pick) -> list[str]:
+    views, tables = section.reader.views, ["windowed_runs", *filter(None, [pick.table])]
+    if not all(table in views.tables for table in tables):
+        return []
+    views.need(tables)
+    join = f"inner join {pick.table} {pick.joined}" if pick.table else ""
+    try:
+        rows = section.rows(
+            f"""select workload, experiment, max_by(trace_id, (amount, trace_id), {pick.count}) as trace_ids
+            from (select workload, experiment, design, trace_id, {pick.amount} as amount from windowed_runs {join})
+            semi join shown_designs using (workload, experiment, design)
+            where amount > 0 group by all"""
+        )
+    except duckdb.BinderException:
+        # The project has replaced a table with one of other columns.
+        return []
+    return [trace_id for row in rows for trace_id in row["trace_ids"]]
 
 
-def _joined(spans: list[Row], calls: list[Row], tools: list[Row]) -> list[Row]:
-    calls_by_span, tools_by_span = ({row["span_id"]: row for row in rows} for rows in (calls, tools))
-    for span in spans:
-        call, tool = calls_by_span.get(span["span_id"], {}), tools_by_span.get(span["span_id"], {})
-        # A span with no clock has no place on the line.
-        is_timed = span["start_ns"] and span["end_ns"] and span["end_ns"] >= span["start_ns"]
-        span |= {
-            "call": call,
-            "is_tool": bool(tool),
-            "is_error": span["is_error"] or tool.get("is_error"),
-            "is_repeat": call.get("is_repeat") or tool.get("is_repeat"),
-            "seconds": (span["end_ns"] - span["start_ns"]) / 1e9 if is_timed else None,
+def add_examples(views: Views, findings: Sequence[Row], panels: Sequence[Row], store_option: Sequence[str]) -> None:
+    """Gives each finding its `examples`, and each panel its `runs` for its `trace_ids`."""
+    examples = [
+        Example(finding, trace_id)
+        for finding in findings
+        for trace_id in examples_of(finding)[: MAX_EXAMPLES if finding["number"] <= FIRST_FINDINGS else 1]
+    ][:MAX_TIMELINES]
+    mark(views, examples)
+    of_panels = [trace_id for panel in panels for trace_id in panel["trace_ids"]][:MAX_PANEL_TIMELINES]
+    beside = [example.beside for example in examples if example.beside]
+    runs = read_runs(views, [*(example.trace_id for example in (*examples, *beside)), *of_panels])
+
+    def shown(trace_id: str, example: Example | None, is_drawn: bool) -> Row:
+        run = runs.get(trace_id) if is_drawn else None
+        return {
+            "trace_id": trace_id,
+            "command": trace_command(trace_id, store_option),
+            "timeline": run and timeline_of(run, example.notes if example else {}),
+            "look_at": example and example.look_at,
+            "has_error": example and bool(example.error),
+            "beside": example and example.beside and shown(example.beside.trace_id, example.beside, True),
         }
-    return sorted(spans, key=lambda span: (span["start_ns"] or 0, span["span_id"]))
 
-
-def _timeline(run: Row, spans: list[Row]) -> Timeline:
-    timed = [span for span in spans if span["seconds"] is not None]
-    first_ns = min((span["start_ns"] for span in timed), default=0)
-    whole_ns = max((span["end_ns"] - first_ns for span in timed), default=0) or 1
-    rows = [
-        node.span
-        | {
-            "depth": node.depth,
-            "name": _name_or(node.span["name"], f"({node.span['span_type']})"),
-            "error_type": _name_or(node.span["error_type"], "error"),
-            "start": (node.span["start_ns"] - first_ns) / whole_ns if node.span["seconds"] is not None else None,
-            "length": (node.span["seconds"] or 0) * 1e9 / whole_ns,
-        }
-        for node in _pruned(list(walk(spans)), _most_telling(spans))
-    ]
-    return Timeline(run | {"failure_class": _name_or(run["failure_class"], "")}, rows, len(spans) - len(rows))
-
-
-def _name_or(name: str | None, fallback: str) -> str:
-    """Some emitters name a span by its task, or give a message as the type of an error."""
-    return name if name and looks_like_name(name) else fallback
-
-
-def _most_telling(spans: list[Row]) -> set[str]:
-    """The longest spans, the errors, the costliest calls, the repeats and the tools take turns."""
-    longest = sorted(spans, key=lambda span: -(span["seconds"] or 0))
-    calls = [span for span in spans if span["call"]]
-    calls.sort(key=lambda span: (-(span["call"]["cost_usd"] or 0), -(span["call"]["input_tokens"] or 0)))
-    others = [[span for span in longest if span[flag]] for flag in ("is_error", "is_repeat", "is_tool")]
-    in_turn = (span["span_id"] for span in chain(*zip_longest(longest, calls, *others)) if span)
-    return set(list(dict.fromkeys(in_turn))[:MAX_SPANS_SHOWN])
-
-
-def _pruned(tree: list[TreeNode], kept: set[str]) -> list[TreeNode]:
-    """Each kept span, as deep as it has kept ancestors."""
-    pruned: list[TreeNode] = []
-    ancestor_depths: list[int] = []
-    for node in tree:
-        while ancestor_depths and ancestor_depths[-1] >= node.depth:
-            ancestor_depths.pop()
-        if node.span["span_id"] in kept:
-            pruned.append(TreeNode(node.span, len(ancestor_depths), node.is_last_child))
-            ancestor_depths.append(node.depth)
-    return pruned
+    for finding in findings:
+        own = {example.trace_id: example for example in examples if example.finding is finding}
+        finding["examples"] = [shown(it, own.get(it), it in own) for it in examples_of(finding)[:MAX_EXAMPLES]]
+    room = MAX_PANEL_TIMELINES
+    for panel in panels:
+        room -= len(panel["trace_ids"])
+        panel["runs"] = [shown(trace_id, None, room >= 0) for trace_id in panel["trace_ids"]]

@@ -102,6 +102,10 @@ DISTRIBUTIONS = Mart(
     estimated="runs replanned_runs",
     booleans="is_open_ended",
 )
+TIME = Mart("time_composition", texts="design kind subject", figures="seconds share")
+SEGMENTS = Mart("segments", texts="design metric subject", counts="runs", figures="figure others_figure")
+CALL_HEALTH = Mart("call_health", texts="design stage", figures="calls errors truncated_replies")
+STAGE_REPEATS = Mart("stage_summary", texts="design stage", figures="repeats")
 TRENDS = Mart("daily_trends", texts="design", days="day", figures="runs success_rate latency_p95 cost_per_run_usd")
 
 DIFFERENCE = "baseline_value difference ci_low ci_high"
@@ -127,7 +131,7 @@ SOUND_DIFFERENCES = Mart(
 )
 
 
-def _with_names_only(row: Row) -> Row:
+def with_names_only(row: Row) -> Row:
     free = FREE_TEXTS | SIDES if "factor" in row or row.get("kind") == "factor" else FREE_TEXTS
     return row | {column: name_or_stand_in(row[column]) for column in free if row.get(column)}
 
@@ -165,7 +169,7 @@ class MartReader:
         if sql not in self._rows:
             self._rows[sql] = defaultdict(list)
             for row in records(self.views.connection, sql):
-                self._rows[sql][row["workload"], row["experiment"]].append(_with_names_only(row))
+                self._rows[sql][row["workload"], row["experiment"]].append(with_names_only(row))
         return self._rows[sql][place]
 
     def _checked_source(self, mart: Mart) -> str:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from spanhouse.answers import summary_wording
 from spanhouse.answers.summary import MODELS, summary_rows
 from spanhouse.db.connections import records
-from spanhouse.report import marts, spending
+from spanhouse.report import causes, marts, spending
+from spanhouse.report.charts import Chart
 from spanhouse.report.marts import MartReader, Row
+from spanhouse.report.news import read_last_days
 from spanhouse.report.sections import failure_rate
 from spanhouse.store.views import Views
 from spanhouse.wording import UNKNOWN, counted, name_in_sentence, number, percent, seconds, usd, whole
@@ -32,14 +34,15 @@ def read_overview(views: Views) -> Row | None:
     if not rows or not rows[0]["runs"]:
         return None
     figures, reader = rows[0], MartReader(views)
-    spend = f"select day, model, {spending.SUMS} from {reader.source_or_empty(marts.SPEND)} group by all"
     return {
         "runs": figures["runs"],
         "cost_usd": figures["cost_usd"],
         "period": summary_wording.period(figures),
         "synthetic_runs": figures["synthetic_runs"],
         "tiles": _tiles(figures, summary_rows(views, "daily_spend", MODELS)),
-        "charts": spending.whole_spend(records(views.connection, spend)),
+        "charts": _charts(reader),
+        "affected": causes.affected(reader),
+        "last_days": read_last_days(views),
         "caveats": [*_unpriced(reader), *(f"{text}." for text in _other_caveats(figures) if text)],
     }
 
@@ -49,6 +52,14 @@ def read_parts(views: Views) -> list[Row]:
     sql = f"""select #1::varchar as split_value, *, count(*) over () as all_parts from overview
         order by cost_usd desc nulls last, runs desc, split_value limit {MAX_PARTS}"""
     return summary_rows(views, "overview", sql)
+
+
+def _charts(reader: MartReader) -> list[Chart]:
+    """The first says most about spend. The page folds those that come after failures and time."""
+    sql = f"select day, model, {spending.SUMS} from {reader.source_or_empty(marts.SPEND)} group by all"
+    spend = spending.whole_spend(records(reader.views.connection, sql), spending.peak_days(reader))
+    spend = [chart | {"mart": "daily_spend"} for chart in spend]
+    return [*spend[:1], *causes.whole_failures(reader), *causes.whole_time(reader), *spend[1:]]
 
 
 def _tiles(figures: Row, models: list[Row]) -> list[Tile]:

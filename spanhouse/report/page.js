@@ -33,7 +33,7 @@ async function reveal(anchor) {
 
 function follow(link) {
   // The entry that Back returns to then names where the reader was.
-  const origin = link.closest(".finding, .panel");
+  const origin = link.closest(".finding, .panel, #news, #overview");
   if (origin) history.replaceState(null, "", `#${origin.id}`);
   reveal(link.hash);
 }

@@ -8,7 +8,7 @@ import jinja2
 
 from spanhouse import __version__, wording
 from spanhouse.answers import summary_wording
-from spanhouse.answers.findings import examples_of, place_of, read_findings, trace_command
+from spanhouse.answers.findings import place_of, read_findings
 from spanhouse.answers.summary import summary_rows
 from spanhouse.db.connections import records
 from spanhouse.errors import WarehouseError
@@ -16,10 +16,12 @@ from spanhouse.escaping import printable
 from spanhouse.output_files import replacing
 from spanhouse.report.assets import assets, own_file
 from spanhouse.report.commands import query_command
-from spanhouse.report.examples import read_timelines
+from spanhouse.report.examples import FIRST_FINDINGS, add_examples
 from spanhouse.report.marts import SUMMARY, MartReader, Row, UnreadableMartError
+from spanhouse.report.news import add_days, read_news
 from spanhouse.report.overview import read_overview, read_parts
-from spanhouse.report.panels import lay_out
+from spanhouse.report.panels import Drawn, lay_out
+from spanhouse.report.ranking import ranked_together
 from spanhouse.report.sections import choose_sections, failure_rate
 from spanhouse.slices.choice import WHOLE, Slice
 from spanhouse.slices.opening import narrowed
@@ -29,10 +31,6 @@ from spanhouse.store.views import Views
 
 MAX_BYTES = 4_800_000
 MAX_FINDINGS = 150
-# These are shown unfolded, with a timeline for each example. A later finding has one for its first.
-FIRST_FINDINGS = 5
-MAX_EXAMPLES = 5
-MAX_TIMELINES = 75
 MAX_TESTS = 50
 TOTALS = """
     coalesce(sum(runs), 0) as runs,
@@ -62,14 +60,18 @@ def render_report(store: Path, chosen: Slice = WHOLE, store_option: Sequence[str
         except UnreadableMartError as error:
             raise WarehouseError(f"{error} Add that to this project's model of that name.") from None
         [totals] = records(views.connection, f"select {TOTALS} from {summary}")
-        every_finding = read_findings(views)
-        findings = _with_examples(every_finding[:MAX_FINDINGS], views, chosen, store_option)
+        every_finding = ranked_together(views, read_findings(views)) if chosen.by else read_findings(views)
+        findings = _numbered(every_finding[:MAX_FINDINGS], chosen, store_option)
         sections = [lay_out(section) for section in choose_sections(reader, findings)]
+        add_examples(views, findings, [drawn.shown for drawn in _panels(sections)], store_option)
+        news = read_news(views, every_finding)
+        add_days(reader, [*findings, *news["fixed"]])
         context = {
+            "news": news,
             "totals": totals,
             "slice": chosen,
             "overview": _unsplit_overview(store, chosen) if chosen.by else read_overview(views),
-            "parts": read_parts(views) if chosen.by else [],
+            "parts": _parts(views, chosen.by, every_finding) if chosen.by else [],
             "findings": findings,
             "finding_count": len(every_finding),
             "first_findings": FIRST_FINDINGS,
@@ -82,7 +84,7 @@ def render_report(store: Path, chosen: Slice = WHOLE, store_option: Sequence[str
     template = _environment().get_template("page.html")
     while True:
         sections = [section | {"id": f"s{number}"} for number, section in enumerate(sections, 1)]
-        page = template.render(context, sections=sections, anchors=_anchors(sections)).encode()
+        page = template.render(context, sections=sections, anchors=_anchors(sections), leads=_leads(sections)).encode()
         if len(page) <= MAX_BYTES or not sections:
             return page
         sections = [section for section in sections if section["priority"] <= len(sections) * 4 // 5]
@@ -95,25 +97,37 @@ def _unsplit_overview(store: Path, chosen: Slice) -> Row | None:
         return read_overview(views)
 
 
-def _with_examples(findings: list[Row], views: Views, chosen: Slice, store_option: Sequence[str]) -> list[Row]:
-    wanted = [
-        (number, trace_id)
-        for number, finding in enumerate(findings, 1)
-        for trace_id in examples_of(finding)[: MAX_EXAMPLES if number <= FIRST_FINDINGS else 1]
-    ][:MAX_TIMELINES]
-    timelines = read_timelines(views, [trace_id for _, trace_id in wanted])
+def _numbered(findings: list[Row], chosen: Slice, store_option: Sequence[str]) -> list[Row]:
     for number, finding in enumerate(findings, 1):
         finding["number"] = number
         finding["command"] = finding["query"] and query_command(finding["query"], chosen, store_option)
-        finding["examples"] = [
-            {
-                "trace_id": trace_id,
-                "command": trace_command(trace_id, store_option),
-                "timeline": timelines.get(trace_id) if (number, trace_id) in wanted else None,
-            }
-            for trace_id in examples_of(finding)[:MAX_EXAMPLES]
-        ]
     return findings
+
+
+def _parts(views: Views, by: str, findings: list[Row]) -> list[Row]:
+    """Each with its `worst` finding, which is the first whose experiment is that part's."""
+    parts = read_parts(views)
+    for part in parts:
+        ending = f", no {by}" if part["split_value"] is None else f", {by} = {part['split_value']}"
+        part["worst"] = next((found for found in findings if (found["experiment"] or "").endswith(ending)), None)
+    return parts
+
+
+def _panels(sections: list[Row]) -> list[Drawn]:
+    """Those that are shown first come first, since only so many get a timeline."""
+    by_priority = sorted(sections, key=lambda section: section["priority"])
+    return [drawn for place in ("first", "folded") for section in by_priority for drawn in section[place]]
+
+
+def _leads(sections: list[Row]) -> dict[str, str]:
+    """For a chart at the top of the page, the id of that panel in the experiment with the most failed runs, or runs."""
+    leads = {}
+    for name, total in (("failures", "failed_runs"), ("time", "runs")):
+        drawing = [it for it in sections if any(drawn.topic.name == name for drawn in it["first"] + it["folded"])]
+        if drawing:
+            _, _, largest = max((it["totals"][total] or 0, -it["priority"], it["id"]) for it in drawing)
+            leads[name] = f"{largest}-{name}"
+    return leads
 
 
 def _anchors(sections: list[Row]) -> dict[int, str]:

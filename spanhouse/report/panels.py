@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from spanhouse.report import breakdowns, differences, distributions, scores, spending, waste
+from spanhouse.answers.findings import examples_of
+from spanhouse.report import breakdowns, causes, differences, distributions, examples, scores, spending, waste
 from spanhouse.report.charts import Panel
 from spanhouse.report.marts import COVERAGE, Row, UnreadableMartError
 from spanhouse.report.sections import Section
@@ -23,33 +24,46 @@ class Topic:
     mart: str
     # Given the findings that link here. With none, it draws only if it has something to say.
     draw: Callable[[Section, list[Row]], Panel | None]
+    # The runs that it leads to, if no finding does.
+    pick: examples.Pick = examples.MOST_INPUT
 
 
 # What follows an experiment's answer.
 EXPERIMENT_TOPICS = [
-    Topic("class_scores", "Scores by class", "class_scores", scores.class_scores),
-    Topic("pass_rates", "Repeated trials", "pass_rates", scores.pass_rates),
+    Topic("class_scores", "Scores by class", "class_scores", scores.class_scores, examples.LOWEST_SCORE),
+    Topic("pass_rates", "Repeated trials", "pass_rates", scores.pass_rates, examples.LOWEST_SCORE),
 ]
 TOPICS = [
-    Topic("spend", "Spend by day", "daily_spend", spending.daily),
+    Topic("spend", "Spend by day", "daily_spend", spending.daily, examples.COSTLIEST),
+    Topic("failures", "Why runs fail", "failure_causes", causes.failures, examples.FAILED),
+    Topic("segments", "Who is affected", "segments", causes.segments, examples.IN_SEGMENT),
+    Topic("time", "Where the time goes", "time_composition", causes.time, examples.SLOWEST),
     Topic("input_composition", "What the input is made of", "input_composition", waste.input_composition),
-    Topic("failures", "Failures", "failure_causes", breakdowns.failures),
     *EXPERIMENT_TOPICS,
-    Topic("cache_misses", "Cache misses by cause", "cache_misses", waste.cache_misses),
-    Topic("tool_waste", "Tool errors and repeats", "tool_usage", waste.tool_waste),
-    Topic("turns", "Conversations, turn by turn", "turn_costs", waste.turns),
-    Topic("latency", "Latency", "run_distributions", distributions.latency),
-    Topic("releases", "Releases", "unpaired_comparisons", differences.between_releases),
+    Topic("cache_misses", "Cache misses by cause", "cache_misses", waste.cache_misses, examples.WORST_MISS),
+    Topic("tool_waste", "Tool errors and repeats", "tool_usage", waste.tool_waste, examples.TOOL_FAULTS),
+    Topic("call_faults", "Model calls that repeat or fail", "call_health", waste.call_faults, examples.CALL_FAULTS),
+    Topic("turns", "Conversations, turn by turn", "turn_costs", waste.turns, examples.LATE_TURN),
+    Topic("latency", "Latency", "run_distributions", distributions.latency, examples.SLOWEST),
+    Topic("releases", "Releases", "unpaired_comparisons", differences.between_releases, examples.LOWEST_SCORE),
     Topic("stage_input", "Input by stage", "stage_summary", breakdowns.stage_input),
-    Topic("stage_cost", "Stage cost against survival", "stage_summary", breakdowns.stage_cost),
-    Topic("plan_lengths", "Plan lengths", "plan_length_histogram", breakdowns.plan_lengths),
-    Topic("flags", "Flags raised and flags that mattered", "flag_outcomes", breakdowns.flags),
-    Topic("tools", "Tools", "tool_usage", breakdowns.tools),
+    Topic("stage_cost", "Stage cost against survival", "stage_summary", breakdowns.stage_cost, examples.COSTLIEST),
+    Topic("plan_lengths", "Plan lengths", "plan_length_histogram", breakdowns.plan_lengths, examples.LONGEST_PLAN),
+    Topic("flags", "Flags raised and flags that mattered", "flag_outcomes", breakdowns.flags, examples.FLAGGED),
+    Topic("tools", "Tools", "tool_usage", breakdowns.tools, examples.MOST_TOOLS),
     Topic("tokens", "Input tokens", "run_distributions", distributions.tokens),
-    Topic("trends", "Daily trends", "daily_trends", distributions.trends),
-    Topic("differences", "Paired differences", "design_comparisons", differences.between_designs),
-    Topic("class_differences", "Paired differences by class", "class_comparisons", differences.within_classes),
-    Topic("factors", "Factor effects", "factor_effects", differences.between_levels),
+    Topic("trends", "Daily trends", "daily_trends", distributions.trends, examples.SLOWEST),
+    Topic(
+        "differences", "Paired differences", "design_comparisons", differences.between_designs, examples.LOWEST_SCORE
+    ),
+    Topic(
+        "class_differences",
+        "Paired differences by class",
+        "class_comparisons",
+        differences.within_classes,
+        examples.LOWEST_SCORE,
+    ),
+    Topic("factors", "Factor effects", "factor_effects", differences.between_levels, examples.LOWEST_SCORE),
 ]
 
 
@@ -58,6 +72,8 @@ class Drawn:
     topic: Topic
     panel: Panel
     findings: list[Row]
+    # Its `trace_ids`, to which `add_examples` adds their `runs`.
+    shown: Row
 
 
 def lay_out(section: Section) -> Row:
@@ -79,7 +95,9 @@ def lay_out(section: Section) -> Row:
             faults.append(str(error))
             continue
         if panel and panel.charts:
-            drawn.append(Drawn(topic, panel, findings))
+            has_examples = any(map(examples_of, findings))
+            trace_ids = [] if has_examples else examples.picked_runs(section, topic.pick)
+            drawn.append(Drawn(topic, panel, findings, {"trace_ids": trace_ids}))
     is_experiment = answer is not None and answer.is_paired
     chosen = [each for each in drawn if each.topic in EXPERIMENT_TOPICS] if is_experiment else _first(drawn)
     return vars(section) | {

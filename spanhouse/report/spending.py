@@ -5,13 +5,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from spanhouse.answers.summary_wording import model_name
+from spanhouse.db.connections import records
 from spanhouse.report import marts
 from spanhouse.report.charts import COLOURS, MAX_DAYS, Chart, Panel, bars, calendar, columns
-from spanhouse.report.marts import Row
+from spanhouse.report.marts import MartReader, Row
 from spanhouse.report.sections import Section
-from spanhouse.wording import Number, counted, number, percent, usd
+from spanhouse.wording import Number, counted, name_in_sentence, number, percent, usd
 
 MAX_MODELS = 5
+# A day is explained if it has this share of all the spend, and is this many times the median day.
+PEAK_SHARE = 0.1
+PEAK_RATIO = 3
+MAX_PEAKS = 2
 OTHER_MODELS = "Other models"
 # The rows of daily_spend, added up over designs.
 SUMS = ", ".join(f"sum({name}) as {name}" for name in f"{marts.SPEND.counts} {marts.SPEND.figures}".split())
@@ -35,12 +40,52 @@ SPEND = Measure("Spend", "USD", lambda row: row["cost_usd"] or 0, usd)
 TOKENS = Measure("Tokens", "Tokens", lambda row: (row["input_tokens"] or 0) + (row["output_tokens"] or 0), number)
 
 
-def whole_spend(rows: Sequence[Row]) -> list[Chart]:
-    """`rows` has one for each day and model."""
+def whole_spend(rows: Sequence[Row], peaks: Sequence[Row] = ()) -> list[Chart]:
+    """`rows` has one for each day and model. `peaks` is from `peak_days`."""
     measure = _measure(rows)
     if measure is None:
         return []
-    return [*_by_day(rows, measure, []), *_by_model(rows, measure), *_by_token_kind(rows, measure)]
+    caption = " ".join(map(_say_peak, peaks))
+    by_day = [chart | {"caption": caption} for chart in _by_day(rows, measure, [peak["day"] for peak in peaks])]
+    return [*by_day, *_by_model(rows, measure), *_by_token_kind(rows, measure)]
+
+
+def peak_days(reader: MartReader) -> list[Row]:
+    """The days that tower over the chart of spend, each with the experiment that adds most to its usual day."""
+    return records(
+        reader.views.connection,
+        f"""with places as (
+            select day, workload, experiment, sum(cost_usd) as usd from {reader.source_or_empty(marts.SPEND)}
+            where day is not null and cost_usd > 0 group by all
+        ),
+        days as (
+            select
+                day,
+                sum(usd) as day_usd,
+                day_usd / sum(day_usd) over () as share,
+                day_usd / median(day_usd) over () as ratio,
+                max({{excess: usd - usual_usd, workload: workload, experiment: experiment, usd: usd}}) as top
+            from (
+                select *, if(count(*) over place > 1, median(usd) over place, 0) as usual_usd
+                from places
+                window place as (partition by workload, experiment)
+            )
+            group by day
+        )
+        from days
+        where share >= {PEAK_SHARE} and ratio >= {PEAK_RATIO}
+            and day::date > (select max(day)::date from days) - {MAX_DAYS}
+        order by share desc, day limit {MAX_PEAKS}""",
+    )
+
+
+def _say_peak(peak: Row) -> str:
+    top = peak["top"]
+    place = name_in_sentence(top["workload"])
+    if top["experiment"] != "production":
+        place = f"the experiment {name_in_sentence(top['experiment'])} of {place}"
+    own_share = percent(top["usd"] / peak["day_usd"])
+    return f"{peak['day']} is {percent(peak['share'])} of the spend, and {own_share} of that is {place}."
 
 
 def daily(section: Section, findings: list[Row]) -> Panel | None:

@@ -1,21 +1,23 @@
-"""An experiment's answer to "is this design better, and on which tasks?".
-
-It sets the design that did best against each of the others. A difference counts only if findings may tell of it too,
-so the two never disagree.
-"""
+"""The answer to an experiment: the design that did best, against each of the others."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from spanhouse.answers.metrics import tested_metrics
-from spanhouse.answers.summary_wording import SHOWN_NAMES, first_few
+from spanhouse.answers.summary_wording import first_few
+from spanhouse.answers.verdicts import (
+    MEASURABLE,
+    UNCONFIRMED,
+    answer_sentence,
+    doubt_of,
+    is_unconfirmed,
+    telling_classes,
+)
 from spanhouse.report import marts
 from spanhouse.report.marts import Row
 from spanhouse.report.sections import Section
 from spanhouse.wording import counted, name_in_sentence, number_in_sentence, percent
 
 MAX_RIVALS = 12
-MEASURABLE = ("better", "worse")
 HEADINGS = {"score": "Score", "completion": "Completion", "cost_usd": "Cost", "latency_p95": "Latency at p95"}
 
 
@@ -38,16 +40,10 @@ class Answer:
     is_paired: bool = True
 
 
-def confirmed(section: Section, kind: str, rows: Sequence[Row]) -> list[Row]:
-    """The same comparisons, with the verdict `unconfirmed` for each that may be chance once all are allowed for."""
-    sound = {(row["subject"], row["level"], row["baseline"], row["metric"]) for row in _sound(section, kind)}
-    tested = tested_metrics(kind)
-
-    def is_unconfirmed(row: Row) -> bool:
-        is_tested = row["verdict"] in MEASURABLE and row["metric"] in tested
-        return is_tested and (row["subject"], row["arm"], row["baseline"], row["metric"]) not in sound
-
-    return [row | {"verdict": "unconfirmed"} if is_unconfirmed(row) else row for row in rows]
+def with_doubts(section: Section, kind: str, rows: Sequence[Row]) -> list[Row]:
+    """The same comparisons, each saying whether it `is_unconfirmed`."""
+    sound = section.rows(f"from {section.reader.source(marts.SOUND_DIFFERENCES)} where kind = '{kind}'")
+    return [row | {"is_unconfirmed": is_unconfirmed(kind, row, sound)} for row in rows]
 
 
 def answer_of(section: Section) -> Answer | None:
@@ -56,26 +52,23 @@ def answer_of(section: Section) -> Answer | None:
     return _paired(section) or _unpaired(section)
 
 
-def _sound(section: Section, kind: str) -> list[Row]:
-    return section.rows(f"from {section.reader.source(marts.SOUND_DIFFERENCES)} where kind = '{kind}'")
-
-
 def _paired(section: Section) -> Answer | None:
-    source = section.reader.source
-    rows = section.rows(
-        f"""select *, '' as subject, design as arm
-        from {source(marts.DESIGN_COMPARISONS)}
-        inner join (select distinct workload, experiment, best_design as design, metric as quality
-            from {source(marts.BEST_DESIGNS)}) using (workload, experiment, design)
-        where tasks > 0"""
-    )
-    if not rows:
+    def of_leader(mart: marts.Mart, subject: str) -> list[Row]:
+        return section.rows(
+            f"""select *, {subject} as subject, design as arm
+            from {section.reader.source(mart)}
+            inner join (select distinct workload, experiment, best_design as design, metric as quality
+                from {section.reader.source(marts.BEST_DESIGNS)}) using (workload, experiment, design)
+            where tasks > 0"""
+        )
+
+    if not (rows := with_doubts(section, "design", of_leader(marts.DESIGN_COMPARISONS, "''"))):
         return None
-    leader = rows[0]["design"]
-    classes = [row for row in _sound(section, "class") if row["level"] == leader]
+    leader, quality = rows[0]["design"], rows[0]["quality"]
+    classes = [row for row in of_leader(marts.CLASS_COMPARISONS, "task_class") if row["metric"] == quality]
     tasks = max(row["tasks"] for row in rows)
     note = f"On the same {counted(tasks, 'task')}. “No measurable difference” does not mean equal."
-    return _answer(leader, rows[0]["quality"], confirmed(section, "design", rows), classes, note)
+    return _answer(leader, quality, rows, with_doubts(section, "class", classes), note)
 
 
 def _unpaired(section: Section) -> Answer | None:
@@ -94,8 +87,7 @@ def _unpaired(section: Section) -> Answer | None:
 
 def _allowing_for(pairs: int, row: Row) -> Row:
     """No finding compares these designs. The leader was picked from every pair, so each has a share of the 5%."""
-    is_chance = row["verdict"] in MEASURABLE and (row["p_value"] or 0) > 0.05 / max(pairs, 1)
-    return row | {"verdict": "unconfirmed"} if is_chance else row
+    return row | {"is_unconfirmed": row["verdict"] in MEASURABLE and (row["p_value"] or 0) > 0.05 / max(pairs, 1)}
 
 
 def _answer(leader: str, quality: str, rows: Sequence[Row], classes: Sequence[Row], note: str) -> Answer:
@@ -109,56 +101,22 @@ def _answer(leader: str, quality: str, rows: Sequence[Row], classes: Sequence[Ro
     metrics = [quality, *(name for name in HEADINGS if name in measured - {quality, "score"})]
     headings = [HEADINGS[name] for name in metrics]
     cells = {rival: [_cell(by_rival[rival].get(name)) for name in metrics] for rival in rivals[:MAX_RIVALS]}
-    if quality == "score" and classes:
+    if telling := telling_classes(classes):
         headings.insert(1, "On which tasks")
         for rival, own in cells.items():
-            own.insert(1, _class_cell([row for row in classes if row["baseline"] == rival]))
-    sentence = _sentence(leader, quality, {rival: by_rival[rival] for rival in rivals}, classes)
+            own.insert(1, _class_cell([row for row in telling if row["baseline"] == rival]))
+    sentence = answer_sentence(leader, quality, {rival: by_rival[rival] for rival in rivals}, classes)
+    if any(row.get("is_unconfirmed") for row in (*rows, *telling)):
+        note += f" {UNCONFIRMED}"
     return Answer(sentence, leader, headings, cells, len(rivals) - len(cells), note)
-
-
-def _sentence(leader: str, quality: str, by_rival: dict[str, dict[str, Row]], classes: Sequence[Row]) -> str:
-    def rivals(metric: str, verdict: str) -> list[str]:
-        return [rival for rival, rows in by_rival.items() if rows.get(metric, {}).get("verdict") == verdict]
-
-    beaten = rivals(quality, "better")
-    led = [rival for rival in rivals(quality, "unconfirmed") if by_rival[rival][quality]["difference"] > 0]
-    level = [rival for rival in by_rival if rival not in (*beaten, *led, *rivals(quality, "worse"))]
-    # An overall gain needs no class to be named, but a loss always does.
-    class_gains = {row["subject"] for row in classes if row["verdict"] == "better" and row["baseline"] not in beaten}
-    class_losses = {row["subject"] for row in classes if row["verdict"] == "worse"}
-    scope = " overall" if class_gains or class_losses else f" on {quality}"
-    # Each is said if it has a name to list. The best mean can still lose on the tasks that two designs share.
-    claims = [
-        ("scores higher than {}" if quality == "score" else "completes more runs than {}", _listed(beaten)),
-        (f"leads {{}} on {quality}, but that could be chance", _listed(led)),
-        ("is not measurably ahead of {}" + scope, _listed(level, "or")),
-        ("scores lower than {}", _listed(rivals("score", "worse"))),
-        ("completes fewer runs than {}", _listed(rivals("completion", "worse"))),
-        ("is better on class {}", _listed(sorted(class_gains))),
-        ("is worse on class {}", _listed(sorted(class_losses))),
-        ("costs less than {}", _listed(rivals("cost_usd", "better"), every=list(by_rival))),
-        ("costs more than {}", _listed(rivals("cost_usd", "worse"), every=list(by_rival))),
-        ("is slower at p95 than {}", _listed(rivals("latency_p95", "worse"), every=list(by_rival))),
-    ]
-    return f"{name_in_sentence(leader)} {'. It '.join(claim.format(names) for claim, names in claims if names)}."
-
-
-def _listed(names: Sequence[str], last: str = "and", every: Sequence[str] = ()) -> str:
-    if 1 < len(names) == len(every):
-        return "each of them"
-    said = [name_in_sentence(name) for name in names]
-    return f"{', '.join(said[:-1])} {last} {said[-1]}" if 1 < len(said) <= SHOWN_NAMES else first_few(said)
 
 
 def _cell(row: Row | None) -> Cell:
     if row is None or row["difference"] is None:
         return Cell("Not measured")
     if row["verdict"] in MEASURABLE:
-        return Cell(_amount(row), row["verdict"])
+        return Cell(_amount(row) + doubt_of(row), "" if doubt_of(row) else row["verdict"])
     seen = _amount(row) if row["difference"] else ""
-    if row["verdict"] == "unconfirmed":
-        return Cell("Unconfirmed", detail=f"{seen}, which could be chance")
     return Cell("No measurable difference", detail=seen and f"{seen} in this sample")
 
 
@@ -176,6 +134,6 @@ def _class_cell(rows: Sequence[Row]) -> Cell:
     if not rows:
         return Cell("No class stands out")
     largest = sorted(rows, key=lambda row: (-abs(row["difference"]), row["subject"]))
-    verdicts = {row["verdict"] for row in rows}
-    text = first_few([f"{_amount(row)} on class {name_in_sentence(row['subject'])}" for row in largest])
+    verdicts = {"" if doubt_of(row) else row["verdict"] for row in rows}
+    text = first_few([f"{_amount(row)} on class {name_in_sentence(row['subject'])}{doubt_of(row)}" for row in largest])
     return Cell(text, verdicts.pop() if len(verdicts) == 1 else "")

@@ -1,4 +1,4 @@
-"""The panels that show what is paid for: the input's parts, cache misses, tools that fail or repeat, and long chats."""
+"""The panels that show what is paid for: the input's parts, cache misses, calls that fail or repeat, and long chats."""
 
 from spanhouse.report import marts
 from spanhouse.report.charts import Panel, bars, by_step, lines, naming, scaled
@@ -96,6 +96,36 @@ def tool_waste(section: Section, findings: list[Row]) -> Panel | None:
     )
     caption = "A repeat has an earlier call's arguments and result. The cost is of the model calls that asked."
     return Panel(caption, charts)
+
+
+def _call_faults_note(row: Row) -> str:
+    faults = {"repeats": "already answered", "truncated_replies": "cut off", "errors": "failed"}
+    parts = [f"{whole(row[column])} {words}" for column, words in faults.items() if row[column]]
+    return f"{', '.join(parts)} of {counted(row['calls'], 'call')}"
+
+
+def call_faults(section: Section, findings: list[Row]) -> Panel | None:
+    stages = f"""select workload, experiment, design, stage,
+            coalesce(sum(calls), 0)::bigint as calls, coalesce(sum(errors), 0)::bigint as errors,
+            coalesce(sum(truncated_replies), 0)::bigint as truncated_replies,
+            coalesce(sum(repeats), 0)::bigint as repeats
+        from (from mart union all by name from {section.reader.source(marts.STAGE_REPEATS)})
+        group by all"""
+    faults = "errors + truncated_replies + repeats"
+    charts = bars(
+        section.by_design(marts.CALL_HEALTH, f"{faults} desc, stage", query=f"from ({stages}) where {faults} > 0"),
+        "Model calls",
+        lambda row: row["stage"] or "No stage",
+        _call_faults_note,
+        [
+            ("Already answered", "sky", lambda row: row["repeats"]),
+            ("Cut off", "orange", lambda row: row["truncated_replies"]),
+            ("Failed", "red", lambda row: row["errors"]),
+        ],
+        naming(findings, "stage"),
+        is_stacked=False,
+    )
+    return Panel("By stage. A call is already answered if the run had sent the same request before.", charts)
 
 
 def turns(section: Section, findings: list[Row]) -> Panel | None:

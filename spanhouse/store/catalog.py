@@ -1,7 +1,7 @@
 """What a project says of its tables. The manifest keeps it, so that a reader needs no project."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -11,6 +11,8 @@ class CatalogEntry:
     # The descriptions that its own YAML gives. `column_description` finds the inherited ones.
     columns: dict[str, str]
     reads: list[str]
+    # A finding's `meta.shown_by`, with its SQL rendered. It is run when an example is shown, and not by a build.
+    shown_by: dict[str, str] = field(default_factory=dict)
 
 
 # By name, ephemeral models included.

@@ -8,8 +8,7 @@ with calls as (
         cost_usd,
         row_number() over (partition by trace_id order by call_number) as step
     from {{ ref('llm_calls') }}
-    -- A framework's limit counts the turns of its loop, and neither of these is one.
-    where is_error is not true and not coalesce({{ is_embedding_model('model') }}, false)
+    where {{ is_turn_of_loop() }}
 )
 
 select
