@@ -20,7 +20,7 @@ models:
       shown_by:
         look_at: Each marked call has the arguments of an earlier one, and got the same result.
         spans: |
-          select example, span_id, 'same arguments, same result' as note
+          select example, span_id, 'a needless repeat' as note
           from {{ example_steps() }}
           inner join int_tool_waste using (trace_id, tool_number)
           where is_wasted_repeat

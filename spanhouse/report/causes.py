@@ -11,6 +11,7 @@ from spanhouse.report.sections import Section
 from spanhouse.wording import counted, name_in_sentence, percent, seconds
 
 MAX_ROWS_AT_TOP = 4
+MIN_SHARE_AT_TOP = 0.01
 MAX_WAITS = 8
 MAX_AFFECTED = 3
 # What is left to say of a failure that has no class and no type of error.
@@ -88,8 +89,8 @@ def whole_time(reader: MartReader) -> list[Chart]:
         )
         group by 1, 2 having sum(seconds) > 0 order by share desc, 1, 2""",
     )
-    shown = list(map(with_names_only, rows[:MAX_ROWS_AT_TOP]))
-    charts = _time_bars({"Where the time goes": shown}) if len(rows) > 1 else []
+    shown = [with_names_only(row) for row in rows[:MAX_ROWS_AT_TOP] if row["share"] >= MIN_SHARE_AT_TOP]
+    charts = _time_bars({"Where the time goes": shown}) if shown and len(rows) > 1 else []
     return [
         chart | {"left_out": len(rows) - len(shown), "mart": "time_composition", "panel": "time"} for chart in charts
     ]

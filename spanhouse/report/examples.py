@@ -94,21 +94,24 @@ def add_examples(views: Views, findings: Sequence[Row], panels: Sequence[Row], s
     beside = [example.beside for example in examples if example.beside]
     runs = read_runs(views, [*(example.trace_id for example in (*examples, *beside)), *of_panels])
 
-    def shown(trace_id: str, example: Example | None, is_drawn: bool) -> Row:
+    def listed(trace_id: str, is_drawn: bool = False) -> Row:
         run = runs.get(trace_id) if is_drawn else None
-        return {
-            "trace_id": trace_id,
-            "command": trace_command(trace_id, store_option),
-            "timeline": run and timeline_of(run, example.notes if example else {}),
-            "look_at": example and example.look_at,
-            "has_error": example and bool(example.error),
-            "beside": example and example.beside and shown(example.beside.trace_id, example.beside, True),
+        command = trace_command(trace_id, store_option)
+        return {"trace_id": trace_id, "command": command, "timeline": run and timeline_of(run, {})}
+
+    def marked(example: Example, other: Example | None) -> Row:
+        run = runs.get(example.trace_id)
+        return listed(example.trace_id) | {
+            "timeline": run and timeline_of(run, example.notes, runs.get(other.trace_id) if other else None),
+            "look_at": example.look_at,
+            "has_error": bool(example.error),
+            "beside": example.beside and marked(example.beside, example),
         }
 
     for finding in findings:
-        own = {example.trace_id: example for example in examples if example.finding is finding}
-        finding["examples"] = [shown(it, own.get(it), it in own) for it in examples_of(finding)[:MAX_EXAMPLES]]
+        own = [marked(example, example.beside) for example in examples if example.finding is finding]
+        finding["examples"] = [*own, *map(listed, examples_of(finding)[len(own) : MAX_EXAMPLES])]
     room = MAX_PANEL_TIMELINES
     for panel in panels:
         room -= len(panel["trace_ids"])
-        panel["runs"] = [shown(trace_id, None, room >= 0) for trace_id in panel["trace_ids"]]
+        panel["runs"] = [listed(trace_id, is_drawn=room >= 0) for trace_id in panel["trace_ids"]]

@@ -21,6 +21,8 @@ from spanhouse.wording import Number, finite, percent, seconds, usd
 MIN_DAYS = 3
 MAX_FIXED = 50
 MAX_WORKLOADS = 50
+# In a finding's `history`, what comes before the findings that were folded into it.
+SYMPTOMS = "At the same time:"
 COUNTS = {"id", "day", "measure", "hits", "trials"}
 # What a regression's rate is, where it is no share.
 MEASURES: dict[str, tuple[str, Callable[[Number], str]]] = {
@@ -45,6 +47,8 @@ class Days:
     # The place among `days` of the one on which the finding began, got worse or was fixed, and a word for which.
     change: int | None
     change_is: str
+    # The places of the days that have been so since.
+    since: range
 
 
 def read_news(views: Views, findings: Sequence[Row]) -> Row:
@@ -56,6 +60,14 @@ def read_news(views: Views, findings: Sequence[Row]) -> Row:
         "fixed_count": len(fixed),
         "savings": [found["saved_usd"] for found in fixed if found["saved_usd"]],
     }
+
+
+def own_history(finding: Row) -> str:
+    return str(finding["history"] or "").partition(SYMPTOMS)[0].strip()
+
+
+def symptoms(finding: Row) -> str:
+    return "".join(str(finding["history"] or "").partition(SYMPTOMS)[1:])
 
 
 def read_last_days(views: Views) -> list[Row]:
@@ -123,5 +135,7 @@ def _days(found: Row, title: str, say: Callable[[Number], str], rows: Sequence[R
         change_is = "fixed"
     elif change and found["first_seen"] and found["first_seen"] < found["changed_on"]:
         change_is = "rose"
+    last_day = days[-1] if change_is == "fixed" else str(found["last_seen"] or days[-1])
+    since = range(change, sum(day <= last_day for day in days)) if change else range(0)
     heights = [None if value is None else max(0, value) / highest for value in values]
-    return Days(title, days, heights, list(map(say, values)), say(highest), change, change_is)
+    return Days(title, days, heights, list(map(say, values)), say(highest), change, change_is, since)

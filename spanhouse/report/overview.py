@@ -34,13 +34,15 @@ def read_overview(views: Views) -> Row | None:
     if not rows or not rows[0]["runs"]:
         return None
     figures, reader = rows[0], MartReader(views)
+    peaks = spending.peak_days(reader)
     return {
         "runs": figures["runs"],
         "cost_usd": figures["cost_usd"],
         "period": summary_wording.period(figures),
         "synthetic_runs": figures["synthetic_runs"],
         "tiles": _tiles(figures, summary_rows(views, "daily_spend", MODELS)),
-        "charts": _charts(reader),
+        "charts": _charts(reader, peaks),
+        "peaks": list(map(spending.say_peak, peaks)),
         "affected": causes.affected(reader),
         "last_days": read_last_days(views),
         "caveats": [*_unpriced(reader), *(f"{text}." for text in _other_caveats(figures) if text)],
@@ -54,10 +56,10 @@ def read_parts(views: Views) -> list[Row]:
     return summary_rows(views, "overview", sql)
 
 
-def _charts(reader: MartReader) -> list[Chart]:
+def _charts(reader: MartReader, peaks: list[Row]) -> list[Chart]:
     """The first says most about spend. The page folds those that come after failures and time."""
     sql = f"select day, model, {spending.SUMS} from {reader.source_or_empty(marts.SPEND)} group by all"
-    spend = spending.whole_spend(records(reader.views.connection, sql), spending.peak_days(reader))
+    spend = spending.whole_spend(records(reader.views.connection, sql), peaks)
     spend = [chart | {"mart": "daily_spend"} for chart in spend]
     return [*spend[:1], *causes.whole_failures(reader), *causes.whole_time(reader), *spend[1:]]
 

@@ -18,7 +18,7 @@ from spanhouse.report.assets import assets, own_file
 from spanhouse.report.commands import query_command
 from spanhouse.report.examples import FIRST_FINDINGS, add_examples
 from spanhouse.report.marts import SUMMARY, MartReader, Row, UnreadableMartError
-from spanhouse.report.news import add_days, read_news
+from spanhouse.report.news import add_days, own_history, read_news, symptoms
 from spanhouse.report.overview import read_overview, read_parts
 from spanhouse.report.panels import Drawn, lay_out
 from spanhouse.report.ranking import ranked_together
@@ -120,13 +120,13 @@ def _panels(sections: list[Row]) -> list[Drawn]:
 
 
 def _leads(sections: list[Row]) -> dict[str, str]:
-    """For a chart at the top of the page, the id of that panel in the experiment with the most failed runs, or runs."""
+    """For a chart at the top of the page, where that panel's runs are, in the experiment that adds most to it."""
     leads = {}
     for name, total in (("failures", "failed_runs"), ("time", "runs")):
-        drawing = [it for it in sections if any(drawn.topic.name == name for drawn in it["first"] + it["folded"])]
-        if drawing:
-            _, _, largest = max((it["totals"][total] or 0, -it["priority"], it["id"]) for it in drawing)
-            leads[name] = f"{largest}-{name}"
+        for section in sorted(sections, key=lambda section: (section["totals"][total] or 0, -section["priority"])):
+            for drawn in section["first"] + section["folded"]:
+                if drawn.topic.name == name:
+                    leads[name] = f"{section['id']}-{name}" + ("-runs" if drawn.shown["runs"] else "")
     return leads
 
 
@@ -176,6 +176,8 @@ def _environment() -> jinja2.Environment:
         "clipped": wording.clipped,
         "printable": printable,
         "place": place_of,
+        "own_history": own_history,
+        "symptoms": symptoms,
         "failure_rate": failure_rate,
         "shortfall": summary_wording.shortfall,
     }

@@ -14,7 +14,7 @@ from spanhouse.wording import Number, counted, name_in_sentence, number, percent
 
 MAX_MODELS = 5
 # A day is explained if it has this share of all the spend, and is this many times the median day.
-PEAK_SHARE = 0.1
+PEAK_SHARE = 0.15
 PEAK_RATIO = 3
 MAX_PEAKS = 2
 OTHER_MODELS = "Other models"
@@ -45,17 +45,19 @@ def whole_spend(rows: Sequence[Row], peaks: Sequence[Row] = ()) -> list[Chart]:
     measure = _measure(rows)
     if measure is None:
         return []
-    caption = " ".join(map(_say_peak, peaks))
-    by_day = [chart | {"caption": caption} for chart in _by_day(rows, measure, [peak["day"] for peak in peaks])]
+    by_day = _by_day(rows, measure, [peak["day"] for peak in peaks])
     return [*by_day, *_by_model(rows, measure), *_by_token_kind(rows, measure)]
 
 
 def peak_days(reader: MartReader) -> list[Row]:
-    """The days that tower over the chart of spend, each with the experiment that adds most to its usual day."""
+    """The days that tower over the chart of spend, each with what adds most to its usual day: an experiment, or a
+    workload's calls to one model in production.
+    """
     return records(
         reader.views.connection,
         f"""with places as (
-            select day, workload, experiment, sum(cost_usd) as usd from {reader.source_or_empty(marts.SPEND)}
+            select day, workload, experiment, if(experiment = 'production', model, null) as model, sum(cost_usd) as usd
+            from {reader.source_or_empty(marts.SPEND)}
             where day is not null and cost_usd > 0 group by all
         ),
         days as (
@@ -64,11 +66,12 @@ def peak_days(reader: MartReader) -> list[Row]:
                 sum(usd) as day_usd,
                 day_usd / sum(day_usd) over () as share,
                 day_usd / median(day_usd) over () as ratio,
-                max({{excess: usd - usual_usd, workload: workload, experiment: experiment, usd: usd}}) as top
+                max({{excess: usd - usual_usd, workload: workload, experiment: experiment, model: model, usd: usd}})
+                    as top
             from (
                 select *, if(count(*) over place > 1, median(usd) over place, 0) as usual_usd
                 from places
-                window place as (partition by workload, experiment)
+                window place as (partition by workload, experiment, model)
             )
             group by day
         )
@@ -79,10 +82,12 @@ def peak_days(reader: MartReader) -> list[Row]:
     )
 
 
-def _say_peak(peak: Row) -> str:
+def say_peak(peak: Row) -> str:
     top = peak["top"]
     place = name_in_sentence(top["workload"])
-    if top["experiment"] != "production":
+    if top["experiment"] == "production":
+        place += f" on {name_in_sentence(model_name(top))}"
+    else:
         place = f"the experiment {name_in_sentence(top['experiment'])} of {place}"
     own_share = percent(top["usd"] / peak["day_usd"])
     return f"{peak['day']} is {percent(peak['share'])} of the spend, and {own_share} of that is {place}."

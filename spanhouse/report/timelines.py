@@ -30,6 +30,13 @@ class Run:
     # In the order in which they started.
     spans: list[Row]
 
+    @property
+    def bounds_ns(self) -> tuple[int, int]:
+        """When its first span starts, and how long it is until its last ends."""
+        timed = [span for span in self.spans if span["seconds"] is not None]
+        first_ns = min((span["start_ns"] for span in timed), default=0)
+        return first_ns, max((span["end_ns"] - first_ns for span in timed), default=0)
+
 
 @dataclass
 class Timeline:
@@ -84,12 +91,11 @@ def _joined(spans: list[Row], calls: list[Row], tools: list[Row]) -> list[Row]:
     return sorted(spans, key=lambda span: (span["start_ns"] or 0, span["span_id"]))
 
 
-def timeline_of(run: Run, notes: Mapping[str, str]) -> Timeline:
-    """`notes` has what to say of each marked span."""
+def timeline_of(run: Run, notes: Mapping[str, str], beside: Run | None = None) -> Timeline:
+    """`notes` has what to say of each marked span. A run has the same scale of time as the one that it is `beside`."""
     spans, tree = run.spans, list(walk(run.spans))
-    timed = [span for span in spans if span["seconds"] is not None]
-    first_ns = min((span["start_ns"] for span in timed), default=0)
-    whole_ns = max((span["end_ns"] - first_ns for span in timed), default=0) or 1
+    first_ns, own_ns = run.bounds_ns
+    whole_ns = max(own_ns, beside.bounds_ns[1] if beside else 0, 1)
     marked = [span["span_id"] for span in spans if span["span_id"] in notes]
     parents = _parents(tree)
     kept = _with_more(set(), marked, parents, MAX_SPANS_MARKED)

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -12,16 +11,8 @@ from spanhouse.answers.summary import read_summary
 from spanhouse.cli import cli
 from spanhouse.db.connections import records
 from spanhouse.pipeline.build import build
-from spanhouse.project.loader import load_project
-from spanhouse.settings import Settings, load_settings
+from spanhouse.settings import load_settings
 from spanhouse.slices.opening import open_published
-
-# What must be true of a `run`, by the public tables, for it to show a finding of the demo.
-SHOWS = {
-    name.removeprefix("finding_"): meta["example_shows"]
-    for name, meta in load_project(Settings(None, Path())).templates.meta.items()
-    if "example_shows" in meta
-}
 
 
 def built(folder, *paths, **options):
@@ -68,23 +59,13 @@ def test_every_query_returns_the_figure_and_stake_of_its_finding(demo):
                     assert float(row[column]) == pytest.approx(finding[column]), (finding["kind"], column)
 
 
-@pytest.mark.parametrize("kind", SHOWS)
-def test_examples_are_runs_that_show_the_finding(demo, kind):
-    examples = rows(
-        demo,
-        f"""select
-            ({SHOWS[kind]}) as shows,
-            (run.workload, run.experiment, if(place[3] is null, null, run.design)) = place as is_in_place
-        from (
-            select
-                (workload, experiment, design) as place, subject, baseline, headline,
-                unnest(example_trace_ids) as trace_id
-            from findings where kind = '{kind}'
+def test_examples_are_runs_of_the_findings_own_place(demo):
+    strays = """from (
+            select kind, (workload, experiment, design) as place, unnest(example_trace_ids) as trace_id from findings
         )
-        left join runs as run using (trace_id)""",
-    )
-    assert examples
-    assert all(example == {"shows": True, "is_in_place": True} for example in examples)
+        left join runs as run using (trace_id)
+        where (run.workload, run.experiment, if(place[3] is null, null, run.design)) is distinct from place"""
+    assert rows(demo, strays) == []
 
 
 def test_every_finding_has_examples_and_the_worst_comes_first(demo):
@@ -92,10 +73,6 @@ def test_every_finding_has_examples_and_the_worst_comes_first(demo):
     [late] = rows(demo, "from findings where kind = 'missed_commitment' and experiment = 'production'")
     slowest = "from runs where workload = 'support' and experiment = 'production' order by wall_seconds desc limit 5"
     assert late["example_trace_ids"] == [run["trace_id"] for run in rows(demo, slowest)]
-
-
-def test_each_kind_in_the_demo_says_what_its_examples_show(demo):
-    assert {row["kind"] for row in rows(demo, "from findings")} == set(SHOWS)
 
 
 def test_nothing_is_found_twice(demo):

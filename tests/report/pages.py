@@ -23,7 +23,11 @@ def charts_of(page, place, topic):
 
 
 def top_of(page):
-    return page.split("<body>")[1].split("<h2")[0]
+    return page.split("<body>")[1].split('<h2 id="findings"')[0]
+
+
+def finding_of(page, number):
+    return re.search(f'<li class="finding" id="f{number}".*?</li>', page, re.DOTALL)[0]
 
 
 def series_of(chart):

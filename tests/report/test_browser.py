@@ -79,6 +79,7 @@ def test_the_printed_demo_is_whole(demo, demo_report, visit):
     assert [name for (name,) in examples + places if name not in text] == []
     # This is an axis of a chart in the last workload, which was closed and so had not been drawn.
     assert "Reportedinputtokensperrun" in text.rsplit("payables/productionatleast", 1)[1]
+    assert "Whatthesetracescannotshow,andwhatwouldsupplyitAnalysis" in text
     assert "BSD3-Clauselicence." in texts[-1]
     assert page.locator(".experiment[open]").count() == 0
 
@@ -103,7 +104,8 @@ def test_an_example_opens_and_its_commands_can_be_copied_and_run(small, small_re
     finding = page.locator(".finding", has_text="fails in 6 of its 20 calls")
     finding.get_by_text("5 example runs").click()
     rows = [" ".join(row.split()) for row in finding.locator(".example[open] tbody tr").all_inner_texts()]
-    assert {"(llm) test-model 1 s 100 in, 10 out $0.0003", "tool Timeout 2 s"} < set(rows)
+    assert {"(llm) test-model 1 s 100 in, 10 out $0.0003"} < set(rows)
+    assert any(row.startswith("tool look-up-") and row.endswith("Timeout the tool failed 2 s") for row in rows)
     finding.get_by_text("SQL").click()
     outputs = []
     for button in finding.get_by_role("button").all():

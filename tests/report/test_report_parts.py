@@ -62,8 +62,11 @@ def compared(baseline, metric, difference, verdict, subject=""):
 
 def test_an_answer_tells_what_the_leader_loses_too():
     rows = [compared("b", "score", 0.2, "better"), compared("b", "cost_usd", 1, "worse")]
-    answer = verdicts._answer("a", "score", rows, [compared("b", "score", -0.3, "worse", "long")], "")
-    assert answer.sentence == "`a` scores higher than `b`. It is worse on class `long`. It costs more than `b`."
+    classes = [compared("b", "score", -0.3, "worse", "long"), compared("b", "score", 0, "none measurable", "short")]
+    answer = verdicts._answer("a", "score", rows, classes, "")
+    assert answer.sentence == (
+        "`a` scores higher than `b`. It is worse than `b` on class `long`. It costs more than `b`."
+    )
     cells = [cell.text for cell in answer.rivals["b"]]
     assert cells == ["20 points higher", "30 points lower on class `long`", "50% more"]
 
@@ -72,18 +75,20 @@ def test_an_answer_tells_what_the_leader_loses_too():
     ("difference", "verdict", "sentence"),
     [
         (0.2, "none measurable", "`a` is not measurably ahead of `b` on score."),
-        (0.2, "unconfirmed", "`a` leads `b` on score, but that could be chance."),
+        (0.2, "better?", "`a` scores higher than `b` (unconfirmed)."),
+        (-0.2, "worse?", "`a` scores lower than `b` (unconfirmed)."),
         (-0.2, "worse", "`a` scores lower than `b`."),
     ],
 )
 def test_the_best_mean_is_not_always_a_win(difference, verdict, sentence):
-    assert verdicts._answer("a", "score", [compared("b", "score", difference, verdict)], [], "").sentence == sentence
+    row = compared("b", "score", difference, verdict.rstrip("?")) | {"is_unconfirmed": verdict.endswith("?")}
+    assert verdicts._answer("a", "score", [row], [], "").sentence == sentence
 
 
 def test_a_leader_among_unpaired_designs_allows_for_every_pair():
     """0.02 is under 5%, and over a third of it."""
     row = {"verdict": "better", "p_value": 0.02}
-    assert [verdicts._allowing_for(pairs, row)["verdict"] for pairs in (1, 3)] == ["better", "unconfirmed"]
+    assert [verdicts._allowing_for(pairs, row)["is_unconfirmed"] for pairs in (1, 3)] == [False, True]
 
 
 @pytest.mark.parametrize(("can_be_kept", "bundlings"), [(True, 1), (False, 2)])
