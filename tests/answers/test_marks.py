@@ -73,13 +73,16 @@ HAND_MADE = {
     "truncated_replies": {"cut"},
 }
 OWN_FINDING = """select workload, experiment, design, 'Our own' as headline, 'ours' as kind, 'lookup' as subject,
-    list(trace_id order by trace_id) as example_trace_ids from {{ ref('runs') }} where workload = 'slow_step' group by all"""
+    list(trace_id order by trace_id) as example_trace_ids
+    from {{ ref('runs') }} where workload = 'slow_step' group by all"""
 OWN_YAML = """models:
   - name: finding_own
     meta:
       shown_by:
         look_at: See <b>this</b>.
-        spans: select example, span_id, '<i>ours' as note from examples join {{ ref('spans') }} using (trace_id) where tool = subject
+        spans: >
+          select example, span_id, '<i>ours' as note
+          from examples join {{ ref('spans') }} using (trace_id) where tool = subject
   - name: finding_broken
     meta:
       shown_by: {look_at: Never said., spans: select no_such_column from examples}
@@ -114,14 +117,18 @@ def hand_made_spans():
         yield one_run("slow_step", number, [("call", chat(), 1), ("lookup", lookup, 9)])
         yield one_run("truncated_replies", number, [("whole", whole, 1), ("cut", cut, 1)])
         turns = [prose(turn, 8000) for turn in range(number + 1)]
-        calls = [(name, chat(2000 * len(turns), sent=[*turns, *more]), 1) for name, more in (("first", []), ("next", "x"))]
+        calls = [
+            (name, chat(2000 * len(turns), sent=[*turns, *more]), 1) for name, more in (("first", []), ("next", "x"))
+        ]
         yield one_run("carried_history", number, calls, **{"gen_ai.conversation.id": "talk"})
     for number in range(25):
         calls = [(f"call-{call}", chat(), 1) for call in range(12 if number < 5 else 2)]
         yield one_run("runaway_runs", number, calls, **{"run.outcome": "failed" if number < 5 else "completed"})
     for number in range(60):
         seconds = (1 if number % 2 else 9) + number / 100
-        yield one_run("slow_segment", number, [("quick", chat(), 0.1), ("call", chat(), seconds)], tenant="ab"[number % 2])
+        yield one_run(
+            "slow_segment", number, [("quick", chat(), 0.1), ("call", chat(), seconds)], tenant="ab"[number % 2]
+        )
 
 
 @pytest.fixture(scope="module")

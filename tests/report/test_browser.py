@@ -28,17 +28,20 @@ def small_report(small):
     return small / "report.html"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not chromium:
-        pytest.skip("There is no `chromium` on PATH, so the report was not opened in a browser.")
+@pytest.fixture(scope="module", params=["chromium", "firefox-esr"])
+def browser(request):
+    if not (program := shutil.which(request.param)):
+        pytest.skip(f"There is no `{request.param}` on PATH, so the report was not opened in it.")
     from playwright.sync_api import sync_playwright
 
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=flags, chromium_sandbox=not is_root)
+        if request.param == "chromium":
+            yield playwright.chromium.launch(executable_path=program, args=flags, chromium_sandbox=not is_root)
+        else:
+            # This channel drives a stock Firefox, over WebDriver BiDi.
+            yield playwright.firefox.launch(executable_path=program, channel="moz-firefox")
 
 
 @pytest.fixture

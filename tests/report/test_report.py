@@ -150,7 +150,8 @@ def test_an_experiment_has_one_answer_which_agrees_with_the_findings(demo, demo_
     assert demo.one("select design, baseline, subject from findings where kind = 'hidden_class_gain'") == (
         ("orders-expert", "billing-expert", "orders")
     )
-    answer = "orders-expert is not measurably ahead of billing-expert overall. It is better than billing-expert on class orders"
+    answer = "orders-expert is not measurably ahead of billing-expert overall. "
+    answer += "It is better than billing-expert on class orders"
     assert answer in words(section_of(demo_page, "support / specialists")[1])
     topology = words(section_of(demo_page, "support / topology")[1])
     assert re.search(r"planner scores higher than five-stage.* It costs less than each of them. It is slow", topology)
