@@ -15,5 +15,5 @@
     ) using (trace_id)
     inner join spans using (trace_id)
     where idle_share >= 0.5
-    qualify row_number() over (partition by example order by start_ns, end_ns desc, span_id) = 1
+    qualify row_number() over (partition by example order by parent_span_id is null desc, start_ns, end_ns desc, span_id) = 1
 {%- endmacro %}

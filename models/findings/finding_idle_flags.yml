@@ -26,7 +26,8 @@ models:
           inner join spans using (trace_id)
           where kind is not distinct from subject and is_raised
           qualify row_number() over (
-              partition by example, raised_by order by name = kind desc, (stage = raised_by) is true desc, start_ns, end_ns desc, span_id
+              partition by example, raised_by
+              order by name = kind desc, (stage = raised_by) is true desc, name = raised_by desc, start_ns, end_ns desc, span_id
           ) = 1
     columns:
       - {name: subject, description: The kind of flag.}

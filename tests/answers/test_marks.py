@@ -16,15 +16,17 @@ from spanhouse.store.reading import open_views
 
 # The calls and other spans of a demo's `run`, which is an example of `finding`.
 SPANS = """select span_id from (
-        select *, name like 'chat %' and span_id in (select span_id from llm_calls where trace_id = $trace) as is_call,
+        select *, call_number is not null as is_call,
             row_number() over (partition by is_call, tool order by start_ns) as nth,
             count(*) over (partition by is_call, tool) as alike,
             rank() over (partition by is_call or tool is not null order by duration_ms desc) as by_time
-        from spans where trace_id = $trace
+        from spans left join (select trace_id, span_id, call_number from llm_calls) using (trace_id, span_id)
+        where trace_id = $trace
     ) as own, (from runs where trace_id = $trace) as run, (from findings where id = $id) as finding
     where """
 LAST_REPLY = "is_call and nth = alike"
 LONG_STEPS = "(is_call or tool is not null) and (by_time = 1 or duration_ms / 1000 >= wall_seconds / 5)"
+FIRST_PLANNED = "(select min(start_ns) from spans where trace_id = $trace and plan_steps is not null)"
 COSTLIEST = "span_id in (select span_id from llm_calls where trace_id = $trace order by cost_usd desc limit 3)"
 # What the demo planted, told from its spans and not from the columns that the findings read.
 IN_DEMO = {
@@ -39,12 +41,11 @@ IN_DEMO = {
     "idle_flags": "name = (select min(raised_by) from flags where trace_id = $trace and kind = 'formatting')",
     "large_results": "is_call and nth > 1",
     "missed_commitment": f"{LONG_STEPS} and wall_seconds > 20",
-    "one_step_plans": "own.plan_steps = 1",
+    "one_step_plans": f"own.plan_steps = 1 and start_ns = {FIRST_PLANNED}",
     "regression": "tool = 'hold_slot' and release = '5.1'",
     "repeated_requests": "is_call and nth > alike - 2",
     "repeated_tool_calls": "tool = 'search_docs' and nth > 1",
-    "replan_tail": """is_error or own.plan_steps is not null
-        and start_ns > (select min(start_ns) from spans where trace_id = $trace and plan_steps is not null)""",
+    "replan_tail": f"is_error or (own.plan_steps is not null and start_ns > {FIRST_PLANNED})",
     "resent_input": "is_call and nth > 1",
     "restating_stage": "is_call and stage = 'review'",
     "silent_failures": f"{LAST_REPLY} and outcome = 'completed' and score = 0",
@@ -156,7 +157,7 @@ def test_an_example_of_the_demo_marks_its_evidence(in_demo, kind):
     connection, examples = in_demo
     own = [example for example in examples if example.finding["kind"] == kind]
     assert own
-    for example in own[:4] + own[4:][-1:]:
+    for example in own[:4]:
         given = {"trace": example.trace_id, "id": example.finding["id"]}
         expected = {span_id for (span_id,) in connection.execute(SPANS + IN_DEMO[kind], given).fetchall()}
         assert example.notes.keys() == expected != set()

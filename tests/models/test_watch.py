@@ -6,6 +6,8 @@ from random import Random
 import pytest
 from kit import PRICES, START, Folder, chat, prose, span, trace_id
 
+from spanhouse.answers.marks import examples_among
+
 DAY = 86400
 MIDNIGHT = DAY - START % DAY
 RUNS = 12
@@ -123,6 +125,7 @@ def weeks(tmp_path_factory):
     faults = [*KINDS, slow_release, dear_tenant]
     folder.during = folder.json("build", folder.write("a.jsonl", traffic(faults, range(MENDED))))["findings"]
     folder.figures = [folder.json("query", finding["query"])[0] for finding in folder.during]
+    folder.marked = examples_among(folder.store, [finding["example_trace_ids"][0] for finding in folder.during])
     folder.later = folder.run("build", folder.write("b.jsonl", traffic(faults, range(MENDED, DAYS)))).stdout
     folder.past = folder.json("findings", "--past")
     return folder
@@ -156,6 +159,14 @@ def test_each_query_returns_its_findings_figure_and_stake(weeks):
     for finding, row in zip(weeks.during, weeks.figures, strict=True):
         known = [column for column in ("figure", "cost_usd", "risk_runs") if finding[column] is not None]
         assert [float(row[name]) for name in known] == pytest.approx([finding[name] for name in known]), finding
+
+
+def test_each_example_of_the_days_at_fault_is_marked(weeks):
+    examples = [example for own in weeks.marked.values() for example in own]
+    assert {example.finding["id"] for example in examples if example.notes} == {found["id"] for found in weeks.during}
+    regressions = {each.finding["subject"]: each.notes for each in examples if each.finding["kind"] == "regression"}
+    assert regressions["search"] == {trace_id("s1")[:16]: "the call that has slowed"}
+    assert regressions["cost_per_run"] == {trace_id("s0")[:16]: "100% of the cost"}
 
 
 def test_a_regression_is_told_once_with_what_changed(weeks):

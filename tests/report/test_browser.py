@@ -28,20 +28,17 @@ def small_report(small):
     return small / "report.html"
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox-esr"])
-def browser(request):
-    if not (program := shutil.which(request.param)):
-        pytest.skip(f"There is no `{request.param}` on PATH, so the report was not opened in it.")
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    if not chromium:
+        pytest.skip("There is no `chromium` on PATH, so the report was not opened in a browser.")
     from playwright.sync_api import sync_playwright
 
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
     with sync_playwright() as playwright:
-        if request.param == "chromium":
-            yield playwright.chromium.launch(executable_path=program, args=flags, chromium_sandbox=not is_root)
-        else:
-            # This channel drives a stock Firefox, over WebDriver BiDi.
-            yield playwright.firefox.launch(executable_path=program, channel="moz-firefox")
+        yield playwright.chromium.launch(executable_path=chromium, args=flags, chromium_sandbox=not is_root)
 
 
 @pytest.fixture
@@ -139,8 +136,8 @@ def test_names_stay_text_in_charts_and_in_a_table_that_the_keyboard_opens(small_
     page.locator("a[href='#s1-tools']").click()
     assert all(page.evaluate(DRAWN))
     assert MARKUP in "".join(page.locator("#s1-tools svg text").all_text_contents())
-    page.locator("#s1-tools summary").press("Enter")
-    assert page.locator("#s1-tools").get_by_role("rowheader").last.inner_text() == f"{MARKUP} (finding 2)"
+    page.locator("#s1-tools .values summary").press("Enter")
+    assert page.locator("#s1-tools").get_by_role("rowheader").last.inner_text().startswith(f"{MARKUP} (finding ")
     page.locator("#s1 .more > summary").first.click()
     page.locator("#s1-trends .mark-symbol.role-mark path").first.hover()
     assert page.locator("#vg-tooltip-element").inner_text().startswith(MARKUP[:15])

@@ -30,7 +30,7 @@ def test_a_build_that_was_held_back_is_announced(project):
 
 def test_replaced_models_cost_only_their_own_part_of_the_page(project):
     (project / "models" / "findings.sql").write_text("select 'Our own finding' as headline")
-    (project / "models" / "daily_trends.sql").write_text("select 1 as anything")
+    (project / "models" / "pass_rates.sql").write_text("select 1 as anything")
     columns = "select workload, experiment, design, 'x' as {} from design_summary"
     (project / "models" / "class_scores.sql").write_text(
         columns.format("task_class, runs, runs as scored_runs, 'high' as mean_score, 1 as share")
@@ -44,7 +44,7 @@ def test_replaced_models_cost_only_their_own_part_of_the_page(project):
     (project / "models" / "overview.sql").write_text("select 1 as runs")
     page = render_report(built(project)).decode()
     assert "Our own finding" in words(page)
-    assert "The published daily_trends lacks what the report reads: workload, " in words(page)
+    assert "The published pass_rates lacks what the report reads: workload, " in words(page)
     assert "class_scores lacks what the report reads: mean_score." in words(page)
     assert "failure_causes lacks what the report reads: a value of silent_runs in every row." in words(page)
     assert "The totals are missing" in words(page)
