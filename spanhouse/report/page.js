@@ -8,19 +8,30 @@ let drawing = Promise.resolve();
 // What was opened for printing, or null while the page is on the screen.
 let openedForPaper = null;
 
+async function drawAtWidth(chart, width) {
+  if (drawnWidths.get(chart) !== width) await drawChart(chart, width).catch(console.error);
+  drawnWidths.set(chart, width);
+}
+
 async function drawChangedCharts() {
   const charts = [...document.querySelectorAll(".chart")].filter((chart) => !chart.closest("details:not([open])"));
   const widths = charts.map((chart) => (openedForPaper ? PRINTED_WIDTH : chart.parentElement.clientWidth));
-  for (const [index, chart] of charts.entries()) {
-    if (drawnWidths.get(chart) !== widths[index]) await drawChart(chart, widths[index]).catch(console.error);
-    drawnWidths.set(chart, widths[index]);
-  }
+  for (const [index, chart] of charts.entries()) await drawAtWidth(chart, widths[index]);
 }
 
 // One pass at a time, or two could draw into the same element.
 function drawOpenCharts() {
   drawing = drawing.then(drawChangedCharts);
   return drawing;
+}
+
+// Firefox prints without waiting for a chart, so those that only paper will show are drawn ahead, with pauses between.
+async function drawAheadForPaper() {
+  for (const chart of document.querySelectorAll("details[data-prints] .chart")) {
+    if (chart.closest("details:not([data-prints])")) continue;
+    await (drawing = drawing.then(() => drawnWidths.has(chart) || drawAtWidth(chart, PRINTED_WIDTH)));
+    await new Promise((resume) => setTimeout(resume, 20));
+  }
 }
 
 async function reveal(anchor) {
@@ -70,4 +81,4 @@ addEventListener("click", ({ target }) => {
   if (target.matches("a[href^='#']")) follow(target);
   if (target.matches(".copy")) copy(target);
 });
-reveal(location.hash);
+reveal(location.hash).then(drawAheadForPaper);

@@ -82,6 +82,13 @@ def test_the_printed_demo_is_whole(demo, demo_report, visit):
     assert "Whatthesetracescannotshow,andwhatwouldsupplyitAnalysis" in text
     assert "BSD3-Clauselicence." in texts[-1]
     assert page.locator(".experiment[open]").count() == 0
+    assert "notdrawnintime" not in text
+
+
+def test_a_folded_chart_that_paper_shows_is_drawn_ahead(small_report, visit):
+    page = visit(small_report)
+    page.locator("#s2-failures svg").wait_for(state="attached")
+    assert page.locator(".experiment[open]").count() == 0
 
 
 def test_a_finding_leads_to_its_marked_row_and_back(demo, demo_report, visit):
