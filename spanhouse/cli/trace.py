@@ -33,17 +33,15 @@ def trace(given_ids: tuple[str, ...], as_transcript: bool, is_full: bool, form: 
     from spanhouse.cli.transcript_text import write_transcript
 
     store = current_settings().store
-    if as_transcript:
-        turns = read_transcript(store, given_ids)
-        examples = examples_among(store, [turn.headline["trace_id"] for turn in turns])
-        if form == "json":
-            write_transcript_json(turns, examples, sys.stdout)
-        else:
-            write_transcript(turns, examples, is_full, sys.stdout)
+    turns = read_transcript(store, given_ids) if as_transcript else []
+    traces = [] if as_transcript else read_traces(store, given_ids)
+    headlines = [turn.headline for turn in turns] + [each.headline for each in traces]
+    examples = examples_among(store, [headline["trace_id"] for headline in headlines])
+    if as_transcript and form == "json":
+        write_transcript_json(turns, examples, sys.stdout)
+    elif form == "json":
+        write_traces_json(traces, examples, sys.stdout)
+    elif as_transcript:
+        write_transcript(turns, examples, is_full, sys.stdout)
     else:
-        traces = read_traces(store, given_ids)
-        examples = examples_among(store, [each.headline["trace_id"] for each in traces])
-        if form == "json":
-            write_traces_json(traces, examples, sys.stdout)
-        else:
-            write_traces(traces, examples, is_full, sys.stdout)
+        write_traces(traces, examples, is_full, sys.stdout)

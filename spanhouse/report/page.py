@@ -60,7 +60,8 @@ def render_report(store: Path, chosen: Slice = WHOLE, store_option: Sequence[str
         except UnreadableMartError as error:
             raise WarehouseError(f"{error} Add that to this project's model of that name.") from None
         [totals] = records(views.connection, f"select {TOTALS} from {summary}")
-        every_finding = ranked_together(views, read_findings(views)) if chosen.by else read_findings(views)
+        by_own_rank = read_findings(views)
+        every_finding = ranked_together(views, by_own_rank) if chosen.by else by_own_rank
         findings = _numbered(every_finding[:MAX_FINDINGS], chosen, store_option)
         sections = [lay_out(section) for section in choose_sections(reader, findings)]
         add_examples(views, findings, [drawn.shown for drawn in _panels(sections)], store_option)
@@ -71,7 +72,7 @@ def render_report(store: Path, chosen: Slice = WHOLE, store_option: Sequence[str
             "totals": totals,
             "slice": chosen,
             "overview": _unsplit_overview(store, chosen) if chosen.by else read_overview(views),
-            "parts": _parts(views, chosen.by, every_finding) if chosen.by else [],
+            "parts": _parts(views, chosen.by, by_own_rank) if chosen.by else [],
             "findings": findings,
             "finding_count": len(every_finding),
             "first_findings": FIRST_FINDINGS,
@@ -105,7 +106,7 @@ def _numbered(findings: list[Row], chosen: Slice, store_option: Sequence[str]) -
 
 
 def _parts(views: Views, by: str, findings: list[Row]) -> list[Row]:
-    """Each with its `worst` finding, which is the first whose experiment is that part's."""
+    """Each with its `worst` finding, which is the first of `findings` whose experiment is that part's."""
     parts = read_parts(views)
     for part in parts:
         ending = f", no {by}" if part["split_value"] is None else f", {by} = {part['split_value']}"

@@ -113,7 +113,9 @@ def timeline_of(run: Run, notes: Mapping[str, str], beside: Run | None = None) -
         }
         for node in _pruned(tree, kept)
     ]
-    names = {name: _name_or(run.figures[name], "") for name in ("failure_class", "task_id")}
+    # Some harnesses give a task's question as its id, so that must meet the stricter rule for an attribute's value.
+    task_id = run.figures["task_id"] if looks_like_name(run.figures["task_id"] or "", "task_id") else ""
+    names = {"failure_class": _name_or(run.figures["failure_class"], ""), "task_id": task_id}
     return Timeline(run.figures | names, rows, len(spans) - len(rows), len(set(marked) - kept))
 
 
