@@ -44,7 +44,7 @@ def test_a_table_may_have_no_rows_or_two_columns_of_one_name():
 
 def test_a_trees_lines_join_each_span_to_its_parent():
     def node(name, depth, is_last_child, **facts):
-        span = dict.fromkeys(("plan_steps", "is_error", *FIGURES)) | {"name": name} | facts
+        span = dict.fromkeys(("span_id", "tool", "plan_steps", "is_error", *FIGURES)) | {"name": name} | facts
         return TreeNode(span, depth, is_last_child)
 
     tree = [
@@ -52,12 +52,12 @@ def test_a_trees_lines_join_each_span_to_its_parent():
         node("plan", 1, False, plan_steps=2, is_error=True),
         node("call", 2, True),
         node("work", 1, True),
-        node("tool", 2, True),
+        node("execute_tool", 2, True, tool="search"),
     ]
-    assert drawn(write_traces, [Trace({"trace_id": "t"}, tree, [])], False)[6:] == [
+    assert drawn(write_traces, [Trace({"trace_id": "t"}, tree, [])], {"t": []}, False)[6:] == [
         "root",
         "├─ plan (plan of 2, error)",
         "│  └─ call",
         "└─ work",
-        "   └─ tool",
+        "   └─ execute_tool search",
     ]

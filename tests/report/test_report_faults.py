@@ -38,7 +38,7 @@ def test_replaced_models_cost_only_their_own_part_of_the_page(project):
     (project / "models" / "failure_causes.sql").write_text(
         columns.format(
             "failure_class, 'x' as failure_type, 'x' as outcome, runs, null::integer as silent_runs, "
-            "0 as rootless_runs, 1 as share"
+            "0 as rootless_runs, 1 as share, 'x' as cause, 'x' as cause_kind"
         )
     )
     (project / "models" / "overview.sql").write_text("select 1 as runs")
