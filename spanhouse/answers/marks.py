@@ -8,10 +8,10 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import duckdb
 
+from spanhouse.addresses import Location
 from spanhouse.answers.findings import Finding, read_findings
 from spanhouse.answers.tables import among, published_columns, rows_if_published
 from spanhouse.db.connections import records, run
@@ -60,7 +60,7 @@ def mark(views: Views, examples: Sequence[Example]) -> None:
             example.notes.setdefault(row["span_id"], row["note"] or "")
 
 
-def examples_among(store: Path, trace_ids: Sequence[str]) -> ExamplesByRun:
+def examples_among(store: Location, trace_ids: Sequence[str]) -> ExamplesByRun:
     """For each of these runs, the findings that count it among their worst, with their marks."""
     views = open_views(store)
     with views.connection:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from spanhouse.ingest import EVENTS, SPANS, TRANSCRIPT_SCOPE
-from spanhouse.store.folder import DATA_FOLDER, Store
+from spanhouse.store.base import DATA_FOLDER, Store
 from spanhouse.store.manifest import INDEX, DataFile, Table, Tables
 
 LOAD_COLUMNS = [pa.field("load_id", pa.int64()), pa.field("loaded_at", pa.timestamp("us", tz="UTC"))]
@@ -88,6 +88,8 @@ class _OpenFile:
             use_dictionary=[*repetitive, "attributes.key_value.key"],
             column_encoding=dict.fromkeys(times, "DELTA_BINARY_PACKED")
             | dict.fromkeys(texts, "DELTA_LENGTH_BYTE_ARRAY"),
+            # So that a query for a few traces reads only their row groups.
+            bloom_filter_options={"trace_id": {"ndv": 2000, "fpp": 0.01}},
             write_statistics=[*times, "name", "load_id"] if table == "raw_events" else [*times, "load_id"],
         )
 
@@ -143,7 +145,7 @@ def rewrite(store: Store, table: str, dropped_rows: Mapping[str, Sequence[int]])
     """Copy files into new ones, leaving out the given row numbers of each."""
     writer = RawWriter(store, table)
     for path, dropped in dropped_rows.items():
-        with pq.ParquetFile(store.on_disk(path)) as file:
+        with pq.ParquetFile(store.for_arrow(path)) as file:
             keep = np.ones(file.metadata.num_rows, bool)
             keep[np.asarray(dropped, np.int64)] = False
             for group in range(file.num_row_groups):

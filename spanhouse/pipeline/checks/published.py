@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
+from spanhouse.db.connections import find_files_from
 from spanhouse.db.volatility import freeze_clock
 from spanhouse.errors import WarehouseError
 from spanhouse.pipeline.checks.data_tests import run_data_test
@@ -17,7 +18,7 @@ from spanhouse.project.selection import select
 from spanhouse.settings import Settings
 from spanhouse.slices.choice import WHOLE, Slice
 from spanhouse.slices.opening import narrowed
-from spanhouse.store.folder import Store
+from spanhouse.store.opening import open_store
 from spanhouse.store.reading import open_views
 from spanhouse.store.views import Views
 
@@ -37,12 +38,13 @@ def test_published(
     @cache
     def views_of(runs: Slice) -> Views:
         views = open_views(settings.store)
+        find_files_from(views.connection, settings.root)
         views = ViewsUnderVars(views, project, variables) if variables else views
         freeze_clock(views.connection, clock)
         tell_tests(views.connection, views.tables)
         return narrowed(views, runs)
 
-    if Store(settings.store).exists():
+    if open_store(settings.store).exists():
         results = [run_data_test(views_of(chosen or test.runs), project, test) for test in tests]
     elif selection.unit_tests:
         reason = f"there is no store at {settings.store}."

@@ -14,22 +14,22 @@ from spanhouse.db.volatility import freeze_clock
 from spanhouse.errors import WarehouseError
 from spanhouse.pipeline.lifecycle.doomed import IN_DOOMED, IS_DOOMED, Target
 from spanhouse.pipeline.lifecycle.ties import find_ties
+from spanhouse.pipeline.load.load import create_source_tables
 from spanhouse.pipeline.load.privacy import ERASURE_KEYS, erasure_digest
 from spanhouse.pipeline.run import fingerprints
 from spanhouse.pipeline.run.runner import materialize
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.settings import Settings
 from spanhouse.store.files import drop_rows
-from spanhouse.store.folder import Store
 from spanhouse.store.health import find_faults, mirror_erasures
 from spanhouse.store.journal import append_query, replace_rows, scan_ingested
+from spanhouse.store.manifest import MESSAGES
 from spanhouse.store.migrations import migrate
+from spanhouse.store.opening import open_store
 from spanhouse.store.raw import SCHEMAS, replace_files, rewrite
 from spanhouse.store.views import Views
 from spanhouse.store.writer import Writer
 
-# The journal's columns in which a message may quote a value.
-MESSAGES = {"rejects": "reason", "builds": "error", "test_results": "reason"}
 # A shorter value, such as 1, is in such a message only by chance.
 SHORTEST_QUOTED = 3
 
@@ -54,12 +54,13 @@ def remove(
     settings: Settings, find: Callable[[Writer], Target], confirm: Callable[[Preview], bool], wait_seconds: float
 ) -> Preview | None:
     """What was removed, if anything."""
-    if not Store(settings.store).read_manifest().ingested:
+    if not open_store(settings.store).read_manifest().ingested:
         raise WarehouseError(f"Nothing has been loaded into {settings.store}.")
     with open_for_work(settings, Resources(wait_seconds=wait_seconds)) as (writer, workers):
         writer.manifest.held_back = {}
         if faults := find_faults(writer):
             raise WarehouseError(f"{min(faults.values())}. Run `spanhouse build` to mend the store first.")
+        create_source_tables(writer)
         migrate(writer)
         find_ties(writer, workers, settings)
         target = find(writer)
