@@ -31,7 +31,7 @@ def catalog_of(project: Project) -> Catalog:
 
     def entry(name: str, is_shown: bool, reads: list[str]) -> CatalogEntry:
         docs = project.docs.get(name, Documentation())
-        return CatalogEntry(is_shown, docs.description, docs.columns, reads, name in with_text)
+        return CatalogEntry(is_shown, docs.description, docs.columns, reads, name in with_text, docs.shown_by)
 
     sources = {name: entry(name, True, []) for name in SOURCES.values()}
     return sources | {name: entry(name, is_public(model), model.reads) for name, model in project.models.items()}

@@ -1,7 +1,7 @@
 """What a project says of its tables. The manifest keeps it, so that a reader needs no project."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,8 @@ class CatalogEntry:
     reads: list[str]
     # Whether its columns of text may hold prompts or errors, which an export then leaves out.
     holds_text: bool = True
+    # A finding's `meta.shown_by`, with its SQL rendered. It is run when an example is shown, and not by a build.
+    shown_by: dict[str, str] = field(default_factory=dict)
 
 
 # By name, ephemeral models included.

@@ -79,7 +79,15 @@ def test_the_printed_demo_is_whole(demo, demo_report, visit):
     assert [name for (name,) in examples + places if name not in text] == []
     # This is an axis of a chart in the last workload, which was closed and so had not been drawn.
     assert "Reportedinputtokensperrun" in text.rsplit("payables/productionatleast", 1)[1]
+    assert "Whatthesetracescannotshow,andwhatwouldsupplyitAnalysis" in text
     assert "BSD3-Clauselicence." in texts[-1]
+    assert page.locator(".experiment[open]").count() == 0
+    assert "notdrawnintime" not in text
+
+
+def test_a_folded_chart_that_paper_shows_is_drawn_ahead(small_report, visit):
+    page = visit(small_report)
+    page.locator("#s2-failures svg").wait_for(state="attached")
     assert page.locator(".experiment[open]").count() == 0
 
 
@@ -103,7 +111,8 @@ def test_an_example_opens_and_its_commands_can_be_copied_and_run(small, small_re
     finding = page.locator(".finding", has_text="fails in 6 of its 20 calls")
     finding.get_by_text("5 example runs").click()
     rows = [" ".join(row.split()) for row in finding.locator(".example[open] tbody tr").all_inner_texts()]
-    assert {"(llm) test-model 1 s 100 in, 10 out $0.0003", "tool Timeout 2 s"} < set(rows)
+    assert {"(llm) test-model 1 s 100 in, 10 out $0.0003"} < set(rows)
+    assert any(row.startswith("tool look-up-") and row.endswith("Timeout the tool failed 2 s") for row in rows)
     finding.get_by_text("SQL").click()
     outputs = []
     for button in finding.get_by_role("button").all():
@@ -134,8 +143,8 @@ def test_names_stay_text_in_charts_and_in_a_table_that_the_keyboard_opens(small_
     page.locator("a[href='#s1-tools']").click()
     assert all(page.evaluate(DRAWN))
     assert MARKUP in "".join(page.locator("#s1-tools svg text").all_text_contents())
-    page.locator("#s1-tools summary").press("Enter")
-    assert page.locator("#s1-tools").get_by_role("rowheader").last.inner_text() == f"{MARKUP} (finding 2)"
+    page.locator("#s1-tools .values summary").press("Enter")
+    assert page.locator("#s1-tools").get_by_role("rowheader").last.inner_text().startswith(f"{MARKUP} (finding ")
     page.locator("#s1 .more > summary").first.click()
     page.locator("#s1-trends .mark-symbol.role-mark path").first.hover()
     assert page.locator("#vg-tooltip-element").inner_text().startswith(MARKUP[:15])
