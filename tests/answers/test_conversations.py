@@ -81,6 +81,7 @@ def test_each_documented_question_has_one_answer_in_every_convention(by_conventi
     assert others == [first, first]
 
 
+@pytest.mark.slow
 def test_a_late_turn_and_a_late_root_give_what_a_full_refresh_gives(copied):
     turns = (
         "select turn, input_tokens from int_turns join runs using (trace_id) where conversation_id = 'c1' order by 1"
@@ -246,6 +247,7 @@ def test_connect_takes_a_slice(chats):
         spanhouse.connect(chats.store, by="tennant")
 
 
+@pytest.mark.slow
 def test_every_mart_has_its_stored_rows_in_a_slice_of_all_runs(demo):
     def rows(connection, table):
         return connection.sql(f"select count(*), sum(hash(t::varchar)) from {table} as t").fetchall()

@@ -160,7 +160,7 @@ def test_a_project_adds_findings_with_few_columns(project):
 )
 def test_findings_may_be_replaced_by_any_table(project, sql, expected):
     (project / "models" / "findings.sql").write_text(sql)
-    assert top_findings(built(project).store) == expected
+    assert top_findings(built(project, include=["findings"]).store) == expected
 
 
 def test_a_query_finds_its_rows_whatever_the_names(project):

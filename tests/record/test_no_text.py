@@ -75,7 +75,8 @@ def test_a_build_gives_the_same_figures_without_the_text(folder):
     masker = Masker(NO_PROJECT, with_text=False)
     recorded = "".join(json.dumps(masker.masked(json.loads(line))) + "\n" for line in runs("bare").splitlines())
     assert SAID not in recorded
-    folder.build_core(folder.write("bare.jsonl", recorded), folder.write("whole.jsonl", runs("whole")))
+    exports = folder.write("bare.jsonl", recorded), folder.write("whole.jsonl", runs("whole"))
+    folder.build_core(*exports, also="+tool_usage")
     figures = "task_id, outcome, model_calls, cost_usd, tool_calls, tool_errors, handoffs"
     for design in ("whole", "bare"):
         assert folder.rows(f"from runs select {figures} where conversation_id = '{design}' order by 1") == [
