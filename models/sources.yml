@@ -103,7 +103,7 @@ sources:
           - name: loaded_at
             description: When it was loaded.
           - name: file
-            description: Its path or address, or `-` for standard input.
+            description: Its path or address when it was last given, or `-` for standard input.
           - name: bytes
             description: Its size.
           - name: modified_ns
@@ -142,6 +142,8 @@ sources:
             description: Where reading goes on if a large file is only appended to.
           - name: resume_line
             description: The number of the line or record there.
+          - name: content_digest
+            description: Of a file on disk, by which it is known again in a fresh checkout.
       - name: rejects
         description: One row per record that could not be read.
         columns:
@@ -219,5 +221,11 @@ sources:
             description: The kind of finding.
           - name: workload
             description: Its workload.
+          - name: design
+            description: Its design, if it has one.
+          - name: subject
+            description: Its subject. `forget` empties this in every row, since it may name a user.
+          - name: headline
+            description: What it said then. `forget` empties this too.
           - name: folded_ids
             description: The findings that were told as part of it.

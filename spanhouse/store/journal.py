@@ -30,6 +30,7 @@ COLUMNS = {
         "checksum": "bigint",
         "resume_byte": "bigint",
         "resume_line": "bigint",
+        "content_digest": "varchar",
     },
     "rejects": {
         "load_id": "bigint",
@@ -58,7 +59,6 @@ COLUMNS = {
         "seconds": "double",
         "reason": "varchar",
     },
-    # It has no subject and no headline, which may name a user, so that an erasure need not change it.
     "finding_changes": {
         "build_id": "bigint",
         "announced_at": "timestamptz",
@@ -67,6 +67,9 @@ COLUMNS = {
         "changed_on": "date",
         "kind": "varchar",
         "workload": "varchar",
+        "design": "varchar",
+        "subject": "varchar",
+        "headline": "varchar",
         "folded_ids": "varchar[]",
     },
     "raw_labels": {

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from random import Random
 
 import pytest
-from kit import PRICES, START, Folder, chat, prose, span
+from kit import PRICES, START, Folder, chat, prose, span, trace_id
 
 DAY = 86400
 MIDNIGHT = DAY - START % DAY
@@ -195,7 +195,7 @@ def test_news_stops_the_job_once_and_a_dismissal_holds_until_it_grows(folder):
     digest = folder.run("findings", "--changes", "--format", "markdown").stdout
     assert digest.startswith("- **New:** `< !here> *desk* / production / default`: 50% of tool calls")
     quiet = night(10, 2, status=0).splitlines()
-    assert (len(quiet), quiet[-1]) == (7, "No news. 1 finding in all: spanhouse findings")
+    assert (len(quiet), quiet[-1]) == (8, "No news. 1 finding in all: spanhouse findings")
     assert folder.run("findings", "--changes", "--format", "markdown").stdout == ""
 
     [finding] = folder.json("findings")
@@ -206,6 +206,9 @@ def test_news_stops_the_job_once_and_a_dismissal_holds_until_it_grows(folder):
     assert folder.json("findings") == []
     assert "Worse: " in night(12, 10, status=4)
     assert folder.rows("select status from finding_changes order by build_id") == [("new",), ("dismissed",), ("worse",)]
+    assert folder.one("select count(*) from finding_changes where contains(headline, 'search')") == 3
+    folder.run("forget", "--trace-id", trace_id("<!here> *desk*-12-0"), "--yes")
+    assert folder.one("select count(*), count(headline), count(subject) from finding_changes") == (3, 0, 0)
 
 
 @pytest.mark.parametrize(

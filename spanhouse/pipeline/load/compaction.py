@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from spanhouse.db.connections import Limits
 from spanhouse.pipeline.workers.pool import Workers
+from spanhouse.store.base import Store
 from spanhouse.store.files import groups_to_merge
-from spanhouse.store.folder import Store
 from spanhouse.store.raw import SCHEMAS, RawFile, replace_files, rewrite
 from spanhouse.store.writer import Writer
 
@@ -22,7 +22,7 @@ def compact_raw(writer: Writer, workers: Workers) -> None:
     jobs = [
         MergeJob(writer.store, table, [file.path for file in group])
         for table in SCHEMAS
-        for group in groups_to_merge(ingested[table])
+        for group in groups_to_merge(writer.store, ingested[table])
     ]
     for job, merged in zip(jobs, workers.map(merge_files, jobs, len(jobs)), strict=True):
         replace_files(ingested, job.table, job.paths, merged)
