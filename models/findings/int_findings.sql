@@ -8,9 +8,10 @@ with staked as (
         status in ('new', 'worse', 'ongoing') as is_present,
         case when coalesce(experiment, 'production') = 'production' then 1 when is_live then 2 else 3 end as tier,
         case when risk_runs is not null then 'risk' when cost_usd is not null then 'money' end as ranked_by,
-        -- Periods differ in length, so production's stakes are compared by the day.
+        -- Periods differ in length, so production's stakes are compared by the day. A day or two says little about
+        -- a rate, unless a step began it, so a shorter period counts as a week.
         coalesce(if(is_present, present_day, last_seen) - counted_since + 1, 1) as days,
-        coalesce(risk_runs, cost_usd) / if(tier = 1, greatest(1, days), 1) as stake,
+        coalesce(risk_runs, cost_usd) / if(tier = 1, greatest(days, if(earlier_rate is null, 7, 1)), 1) as stake,
         (workload, experiment, design, kind, subject, baseline, headline, figure, query) as tie_break,
         -- One fault that shows in five designs must not fill the top five places.
         row_number() over (partition by is_present, tier, workload, kind order by stake desc, tie_break) > 1 as is_repeat
