@@ -11,7 +11,7 @@ test: .venv/.installed-dev
 	$(BIN)/pytest -q -n auto --dist loadfile -m 'not slow'
 
 test-slow: .venv/.installed-dev
-	$(BIN)/pytest -q -n auto --dist worksteal -m slow
+	$(BIN)/pytest -q -n auto --dist loadfile -m slow
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -5,6 +5,8 @@ import time
 import pytest
 from kit import PRICES, START, Folder, run_of
 
+pytestmark = pytest.mark.slow
+
 DAY = 86400
 SCORE, TOKENS = ("--metric", "score", "--margin", 0.1), ("--metric", "input_tokens", "--margin", 10)
 

@@ -17,6 +17,8 @@ from spanhouse.slices import chosen_runs
 from . import context_exports
 from .chats import DAY, PLANTED, TURNS, as_langfuse, as_openinference, as_otel
 
+pytestmark = pytest.mark.slow
+
 # Nothing in these says how to split them: they have no workload, and one keeps only its top row.
 OWN_MODELS = {
     "tokens": "{{ config(materialized='table') }} select sum(input_tokens) as tokens from {{ ref('llm_calls') }}",
@@ -83,7 +85,6 @@ def test_each_documented_question_has_one_answer_in_every_convention(by_conventi
     assert others == [first, first]
 
 
-@pytest.mark.slow
 def test_a_late_turn_and_a_late_root_give_what_a_full_refresh_gives(copied):
     turns = (
         "select turn, input_tokens from int_turns join runs using (trace_id) where conversation_id = 'c1' order by 1"
@@ -249,7 +250,6 @@ def test_connect_takes_a_slice(chats):
         spanhouse.connect(chats.store, by="tennant")
 
 
-@pytest.mark.slow
 def test_every_mart_has_its_stored_rows_in_a_slice_of_all_runs(demo):
     def rows(connection, table):
         return connection.sql(f"select count(*), sum(hash(t::varchar)) from {table} as t").fetchall()

@@ -91,6 +91,7 @@ def test_a_loop_is_not_blamed_for_its_own_history(demo):
     assert rows(demo, "from findings where kind = 'resent_input' and design = 'loop'") == []
 
 
+@pytest.mark.slow
 def test_only_counts_are_found_in_too_few_runs(project):
     settings = built(project, variables={"finding_min_sample": 421, "finding_min_tasks": 51})
     counts = "cache_misses failing_tool large_results regression repeated_requests repeated_tool_calls spend_change"
@@ -98,6 +99,7 @@ def test_only_counts_are_found_in_too_few_runs(project):
     assert {row["kind"] for row in rows(settings, "from findings")} == set(counts.split())
 
 
+@pytest.mark.slow
 def test_a_project_adds_findings_with_few_columns(project):
     (project / "models" / "finding_bare.sql").write_text("select 'Only a headline' as headline")
     (project / "models" / "finding_large.sql").write_text(
@@ -140,6 +142,7 @@ def test_findings_may_be_replaced_by_any_table(project, sql, expected):
     assert top_findings(built(project, include=["findings"]).store) == expected
 
 
+@pytest.mark.slow
 def test_a_query_finds_its_rows_whatever_the_names(project):
     names = ["it's", "$design", "{{ 1 }}", "two\nlines", "nul\0", "back\\slash", "", "'; select 1 --", "日本語"]
     values = ", ".join(f"(decode(from_hex('{name.encode().hex()}')), {at})" for at, name in enumerate(names, 30))

@@ -13,7 +13,7 @@ TRAFFIC = {"small": (2, 1, 1, 1), "growing": (4, 1.05, 0.3, 0.5), "leisure": (5,
 
 
 def sound_run(rng, name, workload, start, spread):
-    """A loop whose history is cached, which looks up something new each turn and seldom meets an error."""
+    """A loop whose history is cached, which looks up something new each turn and gets over its few errors."""
     sent, cached = [prose(name, round(4500 * rng.lognormvariate(0, spread)))], 0
     turns = rng.randint(1, 3)
     yield span(name, "root", None, start, start + 4 * turns, INVOKE | {"run.workload": workload})
@@ -23,7 +23,8 @@ def sound_run(rng, name, workload, start, spread):
         exchange = {"gen_ai.tool.call.arguments": {"page": turn}, "gen_ai.tool.call.result": result}
         yield span(name, f"call {turn}", "root", start + 4 * turn, attributes=usage)
         lookup = tool("search", **exchange)
-        yield span(name, f"tool {turn}", "root", start + 4 * turn + 2, attributes=lookup, error=rng.random() < 0.02)
+        is_error = rng.random() < 0.02 and turn < turns - 1
+        yield span(name, f"tool {turn}", "root", start + 4 * turn + 2, attributes=lookup, error=is_error)
         sent, cached = [*sent, answer, result], tokens
 
 
@@ -69,6 +70,7 @@ def test_a_build_of_three_runs_ends_with_the_whole_picture(three_runs):
         "Unpriced  1 call to home-made, for want of a price or of usage",
         "Tokens    800,000 in, 6,000 out; cache hit rate 60%",
         "Failures  1 of 3 runs",
+        "Causes    The traces show none; label failed runs with a failure_class",
         "Latency   median 5 s, p95 30 s",
     ]
     assert "Would save $0.45, 83% of spend, $150 for 1,000 runs." in three_runs[1]

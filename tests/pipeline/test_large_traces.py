@@ -3,6 +3,8 @@
 import pytest
 from kit import run_of, span, trace_id
 
+pytestmark = pytest.mark.slow
+
 GREEDY = """{{ config(materialized='per_trace') }}
 select trace_id, len(list(number)) as numbers
 from (select trace_id, unnest(range(length(attributes['text']) * 5)) as number from {{ source('raw', 'spans') }})

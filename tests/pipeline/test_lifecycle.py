@@ -6,11 +6,12 @@ import pytest
 from kit import PRICES, START, Folder, chat, otlp, run_of, span, trace_id
 from stored_text import files_holding
 
+pytestmark = pytest.mark.slow
+
 SECRET, USER = "planted-secret", "user-1042"
 NOW = round(time.time()) - START
 
 
-@pytest.mark.slow
 def test_forget_leaves_no_trace_in_any_file_and_the_export_cannot_bring_it_back(folder):
     facts = {"user.id": USER, "run.task_id": "theirs", "run.result": SECRET, "run.design": SECRET, "session.id": SECRET}
     call = chat(sent=[SECRET], **{"gen_ai.response.id": "r1"})
@@ -87,7 +88,6 @@ def test_nothing_goes_without_a_yes(quick):
     assert quick.one("from total") == 2
 
 
-@pytest.mark.slow
 def test_prune_drops_whole_old_traces_and_equals_never_having_loaded_them(folder, tmp_path):
     old = run_of("old", at=NOW - 91 * 86400)
     kept = [*run_of("new", at=NOW), *run_of("straddles", at=NOW - 91 * 86400, seconds=2 * 86400)]

@@ -13,6 +13,7 @@ RECURSIVE = """with recursive walk as (
 ) select x from walk"""
 
 
+@pytest.mark.slow
 def test_every_column_of_every_model_is_followed():
     project = load_project(Settings(None, Path("unused")))
     types = column_types(project, project.models)

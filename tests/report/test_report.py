@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from kit import Folder, trace_id
 
 from spanhouse.answers.findings import read_findings
@@ -14,6 +15,8 @@ from spanhouse.store.reading import open_views
 
 from .pages import charts_in, charts_of, finding_of, section_of, series_of, top_of, words
 from .small_project import MARKUP, PROMPT
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_demo_draws_every_panel_and_links_every_finding(demo_page):

@@ -7,6 +7,8 @@ from spanhouse.cli import cli
 from .pages import words
 from .small_project import built
 
+pytestmark = pytest.mark.slow
+
 
 def spanhouse(*arguments):
     return CliRunner().invoke(cli, [str(argument) for argument in arguments], catch_exceptions=False)

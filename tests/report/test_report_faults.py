@@ -11,6 +11,8 @@ from spanhouse.store.reading import open_views
 from .pages import charts_of, words
 from .small_project import MARKUP, built
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def project(small, tmp_path):

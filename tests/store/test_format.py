@@ -23,6 +23,8 @@ from stored_text import files_holding
 
 from spanhouse.store.manifest import FORMAT_VERSION
 
+pytestmark = pytest.mark.slow
+
 CREDENTIAL = "pl4nted-credential"
 
 
