@@ -1,5 +1,6 @@
 """`spanhouse report`: what it refuses, where it writes and what it opens."""
 
+import pytest
 from click.testing import CliRunner
 
 from spanhouse.cli import cli
