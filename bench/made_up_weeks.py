@@ -100,7 +100,7 @@ def nightly_findings(rows: list[dict[str, Any]]) -> Iterator[list[tuple[str, str
                 f"""delete from daily_counts; delete from int_presents;
                 insert into daily_counts by name
                 select *, 'regression' as kind, runs as trials, runs as trials_squared, runs_with_hits as risk_runs,
-                    'f' || left(md5(to_json(['regression', workload, 'production', null, {key}])), 9) as id
+                    'f' || left(md5(to_json(['regression', workload, 'production', null, {key}])), 13) as id
                 from made_up where day <= {today};
                 insert into int_presents by name
                 select workload, min(day) as first_day, {today} as present_day, {today} as last_whole_day

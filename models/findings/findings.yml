@@ -202,7 +202,7 @@ unit_tests:
       - input: ref('int_periods')
         format: sql
         rows: |
-          select 'f' || left(md5(to_json(['regression', workload, 'production', null, key])), 9) as id, true as began_with_step,
+          select 'f' || left(md5(to_json(['regression', workload, 'production', null, key])), 13) as id, true as began_with_step,
             measure, day::date as first_seen, day::date as changed_on
           from (values
             ('w', 'tool', 'tool_time', '2026-03-18'), ('w', 'latency', 'latency', '2026-03-19'),
@@ -222,7 +222,7 @@ unit_tests:
       - input: ref('int_periods')
         format: sql
         rows: |
-          select 'f' || left(md5(to_json(['resent_input', 'w', 'production', 'd', ''])), 9) as id, true as has_changed, 0.4 as rate,
+          select 'f' || left(md5(to_json(['resent_input', 'w', 'production', 'd', ''])), 13) as id, true as has_changed, 0.4 as rate,
             date '2026-12-05' as fixed_on, 412.4 as saved_usd
     expect:
       rows: [{status: fixed, headline: 40% of input is re-sent, history: Gone since 2026-12-05; $412 saved so far.}]

@@ -24,7 +24,7 @@ compared as (
 ),
 
 days as (
-    select id, day, {{ total('excess') }} as day_excess, count(*) as day_runs, var_pop(excess) as day_variance
+    select id, day, fsum(excess)::float as day_excess, count(*) as day_runs, var_pop(excess) as day_variance
     from compared
     where is_after
     group by id, day
@@ -48,7 +48,7 @@ names as (
 
 by_day as (
     select id, measure, dimension, value, day, is_after, old_trials, new_runs, count(*) as runs,
-        {{ total('hits') }} as hits, {{ total('trials') }} as trials, {{ total('excess') }} as excess
+        fsum(hits)::float as hits, fsum(trials)::float as trials, fsum(excess)::float as excess
     from compared
     inner join names using (trace_id)
     where value is not null

@@ -39,7 +39,7 @@ summed as (
         kind,
         workload,
         design,
-        subject,
+        nullif(subject, '') as subject,
         measure,
         day::date as day,
         sum(runs)::bigint as runs,

@@ -41,3 +41,18 @@ unit_tests:
           from range(12) as runs (n)
     expect:
       rows: [{measure: latency, runs: 11, hits: 42, trials: 12}]
+
+  - name: an_empty_name_is_no_name
+    description: The two would otherwise share an id, and a day would have two rows.
+    model: daily_counts
+    given:
+      - input: ref('windowed_runs')
+        format: sql
+        rows: |
+          select unnest(['', null]) as score_name, 'w' as workload, 'production' as experiment, timestamptz '2026-03-01' as started_at,
+            'completed' as outcome, 1 as score
+    expect:
+      rows:
+        - {kind: regression, measure: score, subject: null, runs: 2}
+        - {kind: regression, measure: failure_rate, runs: 2}
+        - {kind: silent_failures, runs: 2}

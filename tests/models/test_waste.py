@@ -43,7 +43,8 @@ def test_sound_traffic_with_weekends_and_growth_gives_no_finding(folder):
     output = folder.run("build", folder.write("spans.jsonl", list(sound_traffic(Random(15))))).stdout
     assert folder.rows("from findings") == []
     assert "No findings. Looked for: cache misses; failing tools; repeated requests and large tool results; " in output
-    assert "repeated tool calls; jumps in spend" in output
+    looked_for = output.partition("Looked for: ")[2].partition(".\n")[0].split("; ")
+    assert {"repeated tool calls", "jumps in spend", "regressions"} <= set(looked_for)
     assert "needless plans: needs 30 runs with a plan, has 0" in output
 
 
