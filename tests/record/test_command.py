@@ -18,6 +18,14 @@ from kit import code_blocks, otlp, span
 LISTEN = ("record", "--port", "0")
 
 
+@pytest.fixture(autouse=True)
+def hangups_are_heard():
+    """`record` leaves SIGHUP alone if it inherits it ignored, as it would from a suite that runs under nohup."""
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, before)
+
+
 def port_of(process):
     return int(re.search(r"127\.0\.0\.1:(\d+)", process.stderr.readline())[1])
 
