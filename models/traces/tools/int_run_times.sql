@@ -2,7 +2,7 @@
 -- Of the things that are under way, it goes to the first in `tiers` and, within a tier, to the one that ends last.
 {{ config(materialized='per_trace') }}
 {#- Some frameworks keep a call's span open while its tools work. A holder is a step during which a call starts. #}
-{%- set tiers = ['person', 'tool', 'call', 'pause', 'holder'] %}
+{%- set tiers = ['person', 'tool', 'call', 'pause', 'holder', 'whole'] %}
 
 with spans as (
     select trace_id, span_id, span_key, start_ns, end_ns, waits_for_person, may_include_approval, coalesce(tool, name) as name
@@ -57,42 +57,47 @@ intervals as (
     -- A run that stopped for a person goes on with its next span.
     select pauses.trace_id, pauses.end_ns, later.start_ns, 'pause', 'person', pauses.tool
     from {{ ref('stg_pauses') }} as pauses
-    asof join spans as later on pauses.trace_id = later.trace_id and pauses.end_ns < later.start_ns
+    asof join (from spans semi join {{ ref('stg_pauses') }} using (trace_id)) as later
+        on pauses.trace_id = later.trace_id and pauses.end_ns < later.start_ns
     union all
-    select trace_id, start_ns, end_ns, null, null, null from {{ ref('int_trace_times') }}
+    select trace_id, start_ns, end_ns, 'whole', 'other', null from {{ ref('int_trace_times') }}
 ),
 
-moments as (
-    select trace_id, unnest([own.start_ns, own.end_ns]) as at_ns, unnest([tier, null]) as tier, (own.end_ns, activity, subject) as activity_until
+numbered as materialized (
+    -- In the order that they end. A window over these numbers is several times as quick as one over names and times.
+    select trace_id, own.start_ns, own.end_ns, tier, activity, subject, row_number() over (order by own.end_ns, activity, subject) as number
     from intervals as own
     inner join {{ ref('int_trace_times') }} as whole using (trace_id)
     where whole.model_ns is not null and own.start_ns >= whole.start_ns and own.end_ns between own.start_ns and whole.end_ns
 ),
 
+moments as (
+    select trace_id, unnest([start_ns, end_ns]) as at_ns, unnest([tier, 'ended']) as event, number from numbered
+),
+
 stretches as (
-    -- Of a tier's intervals that have begun, the one that ends last is under way if any is.
     select
-        trace_id,
-        at_ns,
         lead(at_ns) over in_order - at_ns as ns,
-        {%- for tier in tiers %}
-        max(if(tier = '{{ tier }}', activity_until, null)) over in_order as last_{{ tier }},
+        {%- for event in tiers + ['ended'] %}
+        max(if(event = '{{ event }}', number, 0)) over in_order as last_{{ event }},
         {%- endfor %}
     from moments
     window in_order as (partition by trace_id order by at_ns)
 ),
 
 waits as (
-    select trace_id, ns, case {% for tier in tiers %}when last_{{ tier }}[1] > at_ns then last_{{ tier }} {% endfor %}end as waited_on
+    -- Of a tier's intervals that have begun, the one that ends last is under way if any is.
+    select ns, case {% for tier in tiers %}when last_{{ tier }} > last_ended then last_{{ tier }} {% endfor %}end as number
     from stretches
     where ns > 0
 )
 
 select
     trace_id,
-    coalesce(waited_on[2], 'other') as kind,
-    waited_on[3] as subject,
+    activity as kind,
+    subject,
     sum(ns)::bigint as ns,
     kind = 'tool' and trace_id in (select trace_id from spans where may_include_approval) as may_include_approval
 from waits
+inner join numbered using (number)
 group by trace_id, kind, subject
