@@ -8,6 +8,12 @@
     {{ percentile_of_lists('list(' ~ value ~ ')', 'list(sampling_weight)', fraction) }}
 {%- endmacro %}
 
+{#- The same, from rows that each have a list of values. -#}
+{% macro percentile_of_parts(values, fraction) -%}
+    {%- set weights = 'flatten([repeat([part[1]], part[2]) for part in list((sampling_weight, coalesce(len(' ~ values ~ '), 0)))])' -%}
+    {{ percentile_of_lists('flatten(list(' ~ values ~ '))', weights, fraction) }}
+{%- endmacro %}
+
 {#- The same, from aggregates that list the values and their weights in one order. DuckDB has no weighted quantile, so
     this sorts the weights by value, and finds by halving how many of them together fall short of the fraction. -#}
 {% macro percentile_of_lists(values, weights, fraction) -%}

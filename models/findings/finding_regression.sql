@@ -63,7 +63,7 @@ causes as (
 
 examples as (
     select id, {{ finding_runs(['measures.hits - usual_rate * measures.trials']) }} as example_trace_ids
-    from {{ ref('int_run_measures') }} as measures
+    from {{ ref('int_regressed_measures') }} as measures
     inner join steps
         on (measures.workload, measures.measure, measures.subject) is not distinct from (steps.workload, steps.measure, steps.subject)
     where day between since and until and measures.hits > usual_rate * measures.trials

@@ -31,20 +31,7 @@ models:
               when {{ is_share() }} then {{ var('finding_tolerated_loss') }}
               else 0
           end
-        # One run that hangs for a day must neither raise an alarm nor hide the next one.
-        counts: >
-          select
-              workload, day, measure, subject, trials, sampling_weight, has_root, 1 as runs,
-              least(measures.hits, trials * limit_per_trial) as hits,
-              if(measure = 'cost_per_run', measures.hits, null) as cost_usd,
-              case measure when 'cost_per_run' then null when 'score' then measures.hits else sign(measures.hits) end as risk_runs
-          from {{ ref('int_run_measures') }} as measures
-          left join (
-              select hash(workload, day, measure, subject) as day_key, 10 * quantile_disc(hits / trials, 0.9) as limit_per_trial
-              from {{ ref('int_run_measures') }}
-              where hits > 0 and not {{ is_share() }}
-              group by day_key
-          ) on day_key = hash(workload, day, measure, subject)
+        day_sums: "from {{ ref('int_measure_days') }}"
       shown_by:
         look_at: This run is from after the step, and worse than was usual. The marks are where that shows.
         spans: |

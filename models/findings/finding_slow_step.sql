@@ -26,7 +26,10 @@ with steps as (
 ),
 
 waits as (
-    select trace_id, {{ step }} as step, sum(ns) / 1e9 as seconds from {{ ref('int_run_times') }} where kind in ('tool', 'retry') group by all
+    select trace_id, {{ step }} as step, sum(ns) / 1e9 as seconds
+    from {{ ref('int_run_times') }}
+    where kind in ('tool', 'retry') and {{ step }} in (select step from steps)
+    group by all
 ),
 
 examples as (

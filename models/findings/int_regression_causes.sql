@@ -5,7 +5,7 @@
 
 with sampled as (
     select id, trace_id, measures.measure, day, day >= changed_on as is_after, measures.hits * {{ weight() }} as hits, measures.trials * {{ weight() }} as trials
-    from {{ ref('int_run_measures') }} as measures
+    from {{ ref('int_regressed_measures') }} as measures
     inner join {{ ref('int_periods') }} as periods
         on (measures.workload, measures.measure, measures.subject) is not distinct from (periods.workload, periods.measure, periods.subject)
     where day between changed_on - 7 and least(until, changed_on + 6)

@@ -1,16 +1,9 @@
 -- One row per tool call that failed or was a repeat, with what the model call that asked for it cost.
 -- To ask again is a sound check if the tool's answer can change, and another call came in between. That may be a call of
 -- the same tool, since a shell both edits and tests.
-{{ config(materialized='table') }}
+{{ config(materialized='table', scope='trace') }}
 
-with changing_tools as (
-    select distinct workload, tool, true as answer_changes
-    from {{ ref('int_tool_rows') }}
-    inner join {{ ref('windowed_runs') }} using (trace_id)
-    where has_several_answers
-),
-
-judged as (
+with judged as (
     select
         tools.*,
         coalesce(is_repeat, false) and is_declined is not true and (answer_changes and follows_other_call) is not true as is_wasted_repeat,
@@ -19,7 +12,7 @@ judged as (
     from {{ ref('int_tool_rows') }} as tools
     semi join (from {{ ref('int_tool_rows') }} where is_repeat or is_error) using (trace_id)
     inner join {{ ref('windowed_runs') }} using (trace_id)
-    left join changing_tools using (workload, tool)
+    left join (select *, true as answer_changes from {{ ref('int_changing_tools') }}) using (workload, tool)
     window asked_together as (partition by trace_id, call_number)
 )
 

@@ -1,6 +1,5 @@
 -- One row per design and stage: its context, its share of the cost, and what becomes of its output.
 {{ config(materialized='table') }}
-{%- set call_weights = 'flatten([repeat([part[1]], part[2]) for part in list((sampling_weight, parts.calls))])' %}
 {%- set per_run = ['input_tokens', 'cache_read_tokens', 'uncached_duplicated_tokens'] %}
 
 with runs as (
@@ -17,7 +16,7 @@ calls as (
         sum(requests) as calls,
         {{ weighted_ratio('summed_positions', 'parts.calls') }} as position,
         {%- for percent in [50, 95] %}
-        {{ percentile_of_lists('flatten(list(input_sizes))', call_weights, percent / 100) }} as context_tokens_p{{ percent }},
+        {{ percentile_of_parts('input_sizes', percent / 100) }} as context_tokens_p{{ percent }},
         {%- endfor %}
         {%- for column in [
             'input_tokens', 'output_tokens', 'cache_read_tokens', 'measured_input_tokens', 'duplicated_tokens',

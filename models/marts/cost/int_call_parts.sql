@@ -1,4 +1,5 @@
--- One row per day on which runs started, design, weight, stage, model and what its calls lack. A night adds only its own rows.
+-- One row per day on which runs started, design, weight, stage, model, how its calls ended and what they lack.
+-- A night adds only its own rows.
 {{ config(materialized='table', scope='day') }}
 
 with runs as (
@@ -17,12 +18,19 @@ select
     case when calls.cost_usd is null then if(calls.input_tokens + calls.output_tokens is null, 'no usage', 'no price') end as lacks_cost,
     unmeasured_reason,
     is_error,
+    error_kind,
+    finish_reason,
     sampling_weight,
     count(*) as calls,
     sum(calls.requests) as requests,
     sum(call_number) as summed_positions,
-    -- Percentiles cannot be added up, so each size is kept.
+    -- Percentiles cannot be added up, so each size and time is kept.
     list_sort(list(calls.input_tokens)) as input_sizes,
+    {%- for column in ['duration_ms', 'first_token_ms'] %}
+    list_sort(list({{ column }}) filter ({{ column }} is not null and is_error is not true)) as all_{{ column }},
+    {%- endfor %}
+    max(calls.output_tokens) as output_tokens_max,
+    max(context_share) as context_share_max,
     sum(calls.input_tokens) as input_tokens,
     sum(calls.output_tokens) as output_tokens,
     sum(calls.cache_read_tokens) as cache_read_tokens,

@@ -15,6 +15,7 @@ with latest as (
 waits as (
     select trace_id, sum(ns) filter (kind = 'person' or may_include_approval) / 1e9 as seconds
     from {{ ref('int_run_times') }}
+    semi join latest using (trace_id)
     group by trace_id
 )
 

@@ -1,0 +1,35 @@
+-- One row per workload of production, UTC day and thing that can regress, with runs that lack their root apart.
+-- These are most of `daily_counts`' rows, so a night adds only its own.
+{{ config(materialized='table', scope='day') }}
+
+with production as not materialized (
+    select * from {{ ref('windowed_runs') }} where experiment = 'production'
+),
+
+measures as (
+    {{ run_measures('production') }}
+),
+
+limits as (
+    -- One run that hangs for a day must neither raise an alarm nor hide the next one.
+    select hash(workload, day, measure, subject) as day_key, 10 * quantile_disc(hits / trials, 0.9) as limit_per_trial
+    from measures
+    where hits > 0 and not {{ is_share() }}
+    group by day_key
+),
+
+counts as (
+    select
+        workload, day, measure, subject, has_root, 1 as runs, 1 as alike_runs,
+        least(measures.hits, measures.trials * limit_per_trial) * {{ weight() }} as hits,
+        measures.trials * {{ weight() }} as trials,
+        if(measure = 'cost_per_run', measures.hits, null) as cost_usd,
+        case measure when 'cost_per_run' then null when 'score' then measures.hits else sign(measures.hits) end as risk_runs
+    from measures
+    left join limits on day_key = hash(workload, day, measure, subject)
+)
+
+select workload, day, measure, subject, has_root, {{ daily_sums() }}
+from counts
+group by all
+order by all
