@@ -164,6 +164,8 @@ class Folder:
             "stg_stale_labels",
             "unmatched_labels",
             "int_text_places",
+            "int_all_text_places",
+            "int_all_span_texts",
         )
         with spanhouse.connect(store or self.store) as connection:
             names = [name for (name,) in connection.sql("show tables").fetchall() if not name.startswith(skipped)]

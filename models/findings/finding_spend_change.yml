@@ -45,7 +45,7 @@ unit_tests:
     given:
       - input: ref('spend_changes')
         rows:
-          - {dimension: metadata.topic, value: Is it covered?, second_dimension: user, second_value: ann@example.com}
+          - {dimension: metadata.topic, value: "Is it covered?", second_dimension: user, second_value: ann@example.com}
           - {dimension: user, value: u_17, second_dimension: stage, second_value: Senior Analyst}
     expect:
       rows:

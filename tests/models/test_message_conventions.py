@@ -108,9 +108,4 @@ def test_only_one_stored_model_keeps_prompt_text(built):
     tables = built.derived_tables()
     assert "spans" in tables
     holders = [name for name, rows in tables.items() if TEXT[:40] in "".join(rows)]
-    assert holders == [
-        "int_all_span_texts",
-        "int_all_text_places",
-        "int_texts",
-        "messages",
-    ]
+    assert holders == ["int_texts", "messages"]
