@@ -7,7 +7,7 @@
             when status = 'fixed'
                 then concat('Gone since ', fixed_on, '; ' || {{ say_usd('if(saved_usd > 0, saved_usd, null)') }} || ' saved so far', '.')
             when status = 'ended' then format('Last seen on {}.', last_seen)
-            when status = 'dismissed' then format('Dismissed on {}: {}', dismissed_on, dismissed_because)
+            when status = 'dismissed' then format('Dismissed on {}: {}', dismissed_on, regexp_replace(dismissed_because, '([^.!?])$', '\1.'))
             when dismissed_on is not null
                 then format('It was dismissed on {}, and is now {} times as high.', dismissed_on, {{ say_number('rate / greatest(dismissed_rate, rate / 1000)') }})
             when latest_rate = 0 then format('It stopped on {}, but too few runs have come since to show a fix.', fell_on)

@@ -26,13 +26,24 @@ models:
               group by all
           ),
           causes as (
-              select workload, design, subject, bool_or(is_class) as is_class
+              select workload, design, subject, bool_or(is_class) as is_class, sum(hits) as own_hits
               from ended
               group by all
               having sum(risk_runs) >= {{ var('finding_min_count') }}
+          ),
+          designs as (
+              select workload, design, sum(estimated_failed_runs) as all_failed, sum(estimated_ended_runs) as all_ended
+              from {{ ref('int_production_days') }}
+              group by all
           )
-          select workload, design, day, subject, coalesce(hits, 0) as hits, estimated_ended_runs as trials, runs, risk_runs
+          select
+              workload, design, day, subject, coalesce(hits, 0) as hits, estimated_ended_runs as trials, runs, risk_runs,
+              -- The rate at which it would end enough of the failed runs, if the others fail as they usually do.
+              greatest(
+                  (all_failed - own_hits) / all_ended * {{ var('finding_cause_share') }} / greatest(1 - {{ var('finding_cause_share') }}, 1e-9), 1e-9
+              ) as own_threshold
           from causes
+          inner join designs using (workload, design)
           inner join {{ ref('int_production_days') }} using (workload, design)
           left join (select workload, design, day, true as is_judged from {{ judged_days() }}) using (workload, design, day)
           left join ended using (workload, design, day, subject)

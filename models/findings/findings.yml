@@ -59,7 +59,7 @@ models:
   - name: past_findings
     columns:
       - {name: rank, description: "From 1, with the one that was last seen first."}
-      - {name: saved_usd, description: "For a fixed finding, its old cost for each run less the new, over the runs since."}
+      - {name: saved_usd, description: "For a fixed finding, its old cost for each run less the new, over the runs since. If its stake is a cost, this is no more than its design's spend fell."}
 
   - name: int_findings
     description: One row per finding, present or past, with up to a hundred of its runs.

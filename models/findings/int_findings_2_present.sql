@@ -22,10 +22,12 @@ select
     {%- endfor %}
     {%- for column in [
         'measure', 'rate', 'earlier_rate', 'levels', 'has_risen', 'began_with_step', 'first_counted_day', 'fell_on', 'latest_rate',
-        'fixed_on', 'saved_usd'
+        'fixed_on'
     ] %}
     periods.{{ column }},
     {%- endfor %}
+    -- What a fault cost is not always saved: a call that failed is still made, and a run that used to stop now goes on.
+    if(found.stake_is = 'saving' or periods.saved_usd is null, periods.saved_usd, least(periods.saved_usd, fall_in_spend_usd)) as saved_usd,
     live.design is not null as is_live,
     coalesce(has_changed, false) as is_restated,
     -- The low end of the rate's interval, the rate and the high end, each as this kind's figure.

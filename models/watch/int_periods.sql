@@ -46,14 +46,19 @@ periods as (
 ),
 
 payers as (
-    select id, sum(days.runs) as design_runs, {{ total('spend_usd') }}::double as design_spend_usd
+    select
+        id,
+        {%- for prefix, days in [('design', 'day <= until'), ('later_design', 'day > until')] %}
+        sum(days.runs) filter ({{ days }}) as {{ prefix }}_runs,
+        ({{ total('spend_usd') }} filter ({{ days }}))::double as {{ prefix }}_spend_usd,
+        {%- endfor %}
     from periods
     inner join (
         select workload, design, day, runs, null as spend_usd from {{ ref('int_production_days') }}
         union all
         select workload, design, day, null, cost_usd from {{ ref('daily_spend') }} where experiment = 'production'
     ) as days
-        on periods.workload = days.workload and coalesce(periods.design = days.design, true) and day between since and until
+        on periods.workload = days.workload and coalesce(periods.design = days.design, true) and day between since and last_counted_day
     group by id
 )
 
@@ -73,6 +78,7 @@ select
     excess_share * cost_usd as cost_usd,
     round(excess_share * risk_runs) as risk_runs,
     if(is_fixed, later_runs * cost_usd / runs - later_cost_usd, null) as saved_usd,
+    round(later_design_runs * design_spend_usd / design_runs - later_design_spend_usd, 9) as fall_in_spend_usd,
     design_runs,
     design_spend_usd
 from periods

@@ -46,3 +46,22 @@ unit_tests:
         rows: [{workload: w, present_day: 2026-03-20}]
     expect:
       rows: [{id: large, changed_on: 2026-03-11, rate: 4, earlier_rate: 1, cost_usd: 300}]
+
+  - name: a_fix_that_held_for_a_week_is_the_usual_level
+    description: >
+      Cost fell from $4 a run to $1, and went back, when the four weeks before averaged $3.50. After seven days at $1 that
+      is a regression. After three it is the end of a dip.
+    model: int_periods
+    given:
+      - input: ref('int_eras')
+        format: sql
+        rows: |
+          select id, 'w' as workload, 'cost_per_run' as measure, date '2026-03-01' + day as first_day, first_day + 2 as last_day,
+            100 as runs, 100 as runs_with_hits, hits, 100 as trials, 0 as threshold, if(day > 30, 3.5, null) as rate_before,
+            hits ** 2 / 100 as hits_squared, hits as hits_by_trials, 100 as trials_squared, 0 as day_variance, 0 as day_trials_squared
+          from (values ('relapse', 0, 400), ('relapse', 30, 100), ('relapse', 37, 400), ('dip', 0, 400), ('dip', 30, 100), ('dip', 33, 400))
+            as eras (id, day, hits)
+      - input: ref('int_presents')
+        rows: [{workload: w, present_day: 2026-04-10}]
+    expect:
+      rows: [{id: relapse, rate: 4, earlier_rate: 1}]

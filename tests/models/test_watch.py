@@ -93,6 +93,12 @@ def failure_cause(run, is_at_fault):
         run.root |= {"run.outcome": "failed", "error.type": "GraphRecursionError"}
 
 
+def lasting_cause(run, is_at_fault):
+    run.call()
+    if run.number < (11 if is_at_fault else 1):
+        run.root |= {"run.outcome": "failed", "error.type": "KeyError"}
+
+
 def slow_release(run, is_at_fault):
     run.root["service.version"] = "2.0" if is_at_fault else "1.0"
     run.call()
@@ -122,7 +128,7 @@ def traffic(faults, days):
 def weeks(tmp_path_factory):
     """What the findings were on the last day of each fault, and a week later."""
     folder = Folder(tmp_path_factory.mktemp("weeks"), PRICES + "[vars]\ncommitment_seconds = 7\n")
-    faults = [*KINDS, slow_release, dear_tenant]
+    faults = [*KINDS, lasting_cause, slow_release, dear_tenant]
     folder.during = folder.json("build", folder.write("a.jsonl", traffic(faults, range(MENDED))))["findings"]
     folder.figures = [folder.json("query", finding["query"])[0] for finding in folder.during]
     folder.marked = examples_among(folder.store, [finding["example_trace_ids"][0] for finding in folder.during])
@@ -180,8 +186,19 @@ def test_a_regression_is_told_once_with_what_changed(weeks):
     )
 
 
-def test_a_week_later_nothing_is_wrong_and_the_night_tells_of_the_fixes(weeks):
-    assert weeks.json("findings") == []
+def test_a_fix_that_leaves_the_bill_as_it_was_has_saved_nothing(weeks):
+    # Each run makes the same call, whether its tool fails or not.
+    assert of_kind(weeks.during, "failing_tool")["cost_usd"] == pytest.approx(4 * 9 * 0.0021)
+    assert of_kind(weeks.past, "failing_tool")["saved_usd"] is None
+
+
+def test_a_week_later_only_a_cause_that_was_there_before_stands(weeks):
+    [lasting] = weeks.json("findings")
+    assert (lasting["workload"], lasting["status"]) == ("lasting_cause", "ongoing")
+    assert lasting["headline"] == "8.3% of runs end in the error `KeyError`"
+
+
+def test_that_night_tells_of_the_fixes(weeks):
     assert "Fixed: " in weeks.later and "Spend  " not in weeks.later
     assert f"{on(DAYS - 1)}  dear_tenant: 12 runs (usually 12), 0% failed (0%)" in weeks.later
     assert {found["status"] for found in weeks.json("findings", "--changes")} == {"fixed"}
