@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
+from spanhouse.answers.tables import Row
 from spanhouse.db.connections import Connection, records, run
 from spanhouse.db.quoting import quote
 from spanhouse.wording import percent, whole
@@ -13,8 +13,6 @@ CACHE_GAP = 0.1
 # A hit rate above this shows that a design uses the cache.
 CACHE_IN_USE = 0.01
 UNKNOWNS = {"unscored_share": "unscored", "unpriced_share": "unpriced", "missing_usage_share": "missing some usage"}
-
-Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -27,11 +25,11 @@ class Arms:
     baseline: str
     level: str
 
-    def rows(self, table: str, columns: str, rest: str = "") -> list[Record]:
+    def rows(self, table: str, columns: str, rest: str = "") -> list[Row]:
         """From a table with rows for each arm."""
         return records(self.connection, f"select {columns} from {table} where {self.condition()} {rest}")
 
-    def rows_of_experiment(self, table: str) -> list[Record] | None:
+    def rows_of_experiment(self, table: str) -> list[Row] | None:
         """None if the connection was not given that table."""
         if (table,) not in run(self.connection, "show tables"):
             return None
@@ -44,7 +42,7 @@ class Arms:
     def has_scores(self) -> bool:
         return bool(self.rows("windowed_runs", "score", "and task_id is not null and score is not null limit 1"))
 
-    def compared(self, mart: str, level_column: str, rest: str = "") -> list[Record]:
+    def compared(self, mart: str, level_column: str, rest: str = "") -> list[Row]:
         """From a mart with rows for each pair."""
         columns = f"* exclude (workload, experiment, baseline, {level_column})"
         pair = f"baseline = {quote(self.baseline)} and {level_column} = {quote(self.level)}"
@@ -84,7 +82,7 @@ class Arms:
     def _place(self) -> str:
         return f"workload = {quote(self.workload)} and experiment = {quote(self.experiment)}"
 
-    def _differing(self, table: str, key: str, value: str) -> list[Record]:
+    def _differing(self, table: str, key: str, value: str) -> list[Row]:
         """The keys whose sets of values are not the same in the two arms."""
         before, after = (
             f"list_sort(list(distinct {value}) filter ({self.dimension} = {quote(name)}))"
@@ -126,7 +124,7 @@ class Pair:
         ]
 
 
-def caching_gap(summaries: list[Record]) -> Iterator[str]:
+def caching_gap(summaries: list[Row]) -> Iterator[str]:
     rates = [summary["cache_hit_rate"] or 0 for summary in summaries]
     only_one_caches = min(rates) == 0 and max(rates) > CACHE_IN_USE
     if only_one_caches or abs(rates[0] - rates[1]) > CACHE_GAP:
@@ -134,18 +132,18 @@ def caching_gap(summaries: list[Record]) -> Iterator[str]:
         yield f"Caching differs, which moves cost: {before} of input is cached against {after}."
 
 
-def unknown_runs(summaries: list[Record]) -> Iterator[str]:
+def unknown_runs(summaries: list[Row]) -> Iterator[str]:
     for summary in summaries:
         for column, word in UNKNOWNS.items():
             if count := round(summary[column] * summary["runs"]):
                 yield f"{whole(count)} of the {whole(summary['runs'])} runs of {summary['design']} are {word}."
 
 
-def undecided_intervals(rows: list[Record]) -> Iterator[str]:
+def undecided_intervals(rows: list[Row]) -> Iterator[str]:
     undecided = [row for row in rows if row["verdict"] == "none measurable" and row["ci_low"] is not None]
     if any(row["ci_low"] > 0 or row["ci_high"] < 0 for row in undecided):
         yield "An interval that excludes 0 is still none measurable where too small a sample makes the gap."
 
 
-def _against(sets: Record) -> str:
+def _against(sets: Row) -> str:
     return " against ".join(", ".join(sets[side] or ["none known"]) for side in ("before", "after"))

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from spanhouse.addresses import Location
-from spanhouse.answers.arms import UNKNOWNS, Arms, Pair, Record, caching_gap, undecided_intervals, unknown_runs
+from spanhouse.answers.arms import UNKNOWNS, Arms, Pair, caching_gap, undecided_intervals, unknown_runs
 from spanhouse.answers.latest_days import latest_days
 from spanhouse.answers.metrics import comparison_metrics
-from spanhouse.answers.tables import open_tables
+from spanhouse.answers.tables import Row, open_tables
 from spanhouse.answers.task_changes import Change, Task, read_tasks
 from spanhouse.answers.verdicts import UNCONFIRMED, answer_sentence, is_unconfirmed
 from spanhouse.db.connections import Connection, run
@@ -80,13 +80,13 @@ class Comparison:
     # The verdicts of the paired tasks, in the words of the report.
     answer: str = ""
     # The baseline's row of design_summary, then the design's. Releases have none.
-    summaries: list[Record] = field(default_factory=list)
+    summaries: list[Row] = field(default_factory=list)
     # Paired by task.
-    metrics: list[Record] = field(default_factory=list)
-    classes: list[Record] = field(default_factory=list)
+    metrics: list[Row] = field(default_factory=list)
+    classes: list[Row] = field(default_factory=list)
     # Only where no task is paired.
-    unpaired: list[Record] = field(default_factory=list)
-    failures: list[Record] = field(default_factory=list)
+    unpaired: list[Row] = field(default_factory=list)
+    failures: list[Row] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
     # Every task that either design ran. Releases have none.
     tasks: list[Task] = field(default_factory=list)
@@ -96,14 +96,14 @@ class Comparison:
     def tasks_that(self, change: Change) -> list[Task]:
         return [task for task in self.tasks if task.change == change]
 
-    def paired_metrics(self) -> list[Record]:
+    def paired_metrics(self) -> list[Row]:
         return [row for row in self.metrics if row["tasks"]]
 
-    def paired_classes(self) -> list[Record]:
+    def paired_classes(self) -> list[Row]:
         """They are all on one metric: the score or, where no task has one, completion."""
         return [row for row in self.classes if row["tasks"]]
 
-    def unpaired_metrics(self) -> list[Record]:
+    def unpaired_metrics(self) -> list[Row]:
         return [row for row in self.unpaired if row["conversations"]]
 
     def over_all_runs(self) -> list[Figure]:
@@ -250,6 +250,6 @@ def _answer(found: Comparison) -> str:
     return answer_sentence(found.design, quality, {found.baseline: metrics}, classes)
 
 
-def _in_order(rows: list[Record]) -> list[Record]:
+def _in_order(rows: list[Row]) -> list[Row]:
     by_metric = {row["metric"]: row for row in rows}
     return [by_metric[name] for name in comparison_metrics() if name in by_metric]

@@ -1,10 +1,9 @@
 """`spanhouse coverage`: what the data can answer, and what would unlock the rest."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from spanhouse.addresses import Location
-from spanhouse.answers.tables import open_tables, published_columns
+from spanhouse.answers.tables import Row, open_tables, published_columns
 from spanhouse.db.connections import records
 from spanhouse.db.quoting import quote
 from spanhouse.wording import percent_down
@@ -17,15 +16,13 @@ READS = {
 }
 NO_RUNS = "There are no runs: no trace has a model call, a tool call, a plan, a stage or a run.* attribute."
 
-Record = dict[str, Any]
-
 
 @dataclass
 class Coverage:
-    analyses: list[Record]
-    unpriced_models: list[Record]
-    damaged_runs: list[Record]
-    unmatched_labels: list[Record]
+    analyses: list[Row]
+    unpriced_models: list[Row]
+    damaged_runs: list[Row]
+    unmatched_labels: list[Row]
 
     def worded_analyses(self) -> list[tuple[str, str, str, str]]:
         """Each analysis, the share that can answer it and of what, and what would unlock the rest."""
@@ -39,7 +36,7 @@ class Coverage:
             for row in self.analyses
         ]
 
-    def worth_unlocking(self) -> list[Record]:
+    def worth_unlocking(self) -> list[Row]:
         """The analyses for which more data would help these runs, with the most useful first."""
         return sorted((row for row in self.analyses if row["priority"] is not None), key=lambda row: row["priority"])
 

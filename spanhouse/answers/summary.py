@@ -1,15 +1,13 @@
 """What a build ends with: the last day, the news, the whole picture, and the findings or what was looked for."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from spanhouse.addresses import Location
 from spanhouse.answers.findings import read_changes, read_findings
-from spanhouse.answers.tables import rows_if_published
+from spanhouse.answers.tables import Row, rows_if_published
 from spanhouse.store.reading import open_views
 from spanhouse.store.views import Views
 
-Row = dict[str, Any]
 READS = {
     "overview": "runs first_started_at last_started_at failed_runs paused_runs rootless_runs latency_p50 latency_p95 "
     "judge_cost_usd sampling_probability calls unpriced_calls cost_usd input_tokens output_tokens cache_hit_rate "

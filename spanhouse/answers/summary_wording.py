@@ -1,6 +1,6 @@
 """The figures of the whole picture, in the words that both a build's summary and the report use."""
 
-from spanhouse.answers.summary import Row
+from spanhouse.answers.tables import Row
 from spanhouse.names import name_or_stand_in
 from spanhouse.wording import clipped, counted, number, percent, seconds, usd, whole
 

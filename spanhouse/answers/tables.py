@@ -10,6 +10,9 @@ from spanhouse.errors import WarehouseError
 from spanhouse.slices.opening import open_published
 from spanhouse.store.views import Views
 
+# By the names of its columns.
+Row = dict[str, Any]
+
 
 def among(trace_ids: Sequence[str]) -> str:
     return f"trace_id in ({', '.join(map(quote, trace_ids))})"
@@ -20,7 +23,7 @@ def published_columns(connection: Connection, table: str) -> dict[str, str]:
     return {name.lower(): kind for name, kind in columns_of(connection, quote_name(table)).items()}
 
 
-def rows_if_published(views: Views, table: str, columns: str, sql: str) -> list[dict[str, Any]]:
+def rows_if_published(views: Views, table: str, columns: str, sql: str) -> list[Row]:
     """No rows where a partial build has left the table out, or the project's table of that name lacks a column."""
     if table not in views.tables:
         return []

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from spanhouse.addresses import Location
-from spanhouse.answers.tables import among, open_tables
+from spanhouse.answers.tables import Row, among, open_tables
 from spanhouse.answers.typed_ids import traces_named
 from spanhouse.db.connections import Connection, records
 from spanhouse.store.opening import open_store
@@ -19,12 +18,10 @@ READS = {
     "llm_calls": "trace_id span_id input_tokens output_tokens cost_usd duplicated_tokens",
 }
 
-Record = dict[str, Any]
-
 
 @dataclass(frozen=True)
 class TreeNode:
-    span: Record
+    span: Row
     # 0 for a span with no parent in the trace.
     depth: int
     is_last_child: bool
@@ -32,10 +29,10 @@ class TreeNode:
 
 @dataclass
 class Trace:
-    headline: Record
+    headline: Row
     # Each span, followed by those below it, in the order that they started.
     tree: list[TreeNode]
-    errors: list[Record]
+    errors: list[Row]
 
 
 def read_traces(store: Location, given_ids: Sequence[str]) -> list[Trace]:
@@ -53,14 +50,14 @@ def read_traces(store: Location, given_ids: Sequence[str]) -> list[Trace]:
         ]
 
 
-def read_headlines(connection: Connection, trace_ids: list[str]) -> list[Record]:
+def read_headlines(connection: Connection, trace_ids: list[str]) -> list[Row]:
     """Each run's figures, in the order given. A trace that is no run has only its id."""
     rows = records(connection, f"select trace_id, {', '.join(HEADLINE.split())} from runs where {among(trace_ids)}")
     runs = {row["trace_id"]: row for row in rows}
     return [runs.get(trace_id, {"trace_id": trace_id}) for trace_id in trace_ids]
 
 
-def read_errors(connection: Connection, trace_ids: list[str]) -> list[Record]:
+def read_errors(connection: Connection, trace_ids: list[str]) -> list[Row]:
     """The spans that failed, in the order that they ended, so that an exception's source comes first."""
     return records(
         connection,
@@ -71,7 +68,7 @@ def read_errors(connection: Connection, trace_ids: list[str]) -> list[Record]:
     )
 
 
-def _read_spans(connection: Connection, trace_ids: list[str]) -> list[Record]:
+def _read_spans(connection: Connection, trace_ids: list[str]) -> list[Row]:
     return records(
         connection,
         f"""
@@ -91,16 +88,16 @@ def _read_spans(connection: Connection, trace_ids: list[str]) -> list[Record]:
     )
 
 
-def _by_trace(rows: list[Record]) -> dict[str, list[Record]]:
+def _by_trace(rows: list[Row]) -> dict[str, list[Row]]:
     grouped = defaultdict(list)
     for row in rows:
         grouped[row["trace_id"]].append(row)
     return grouped
 
 
-def walk(spans: list[Record]) -> Iterator[TreeNode]:
+def walk(spans: list[Row]) -> Iterator[TreeNode]:
     unvisited = {span["span_id"] for span in spans}
-    children: dict[str, list[Record]] = defaultdict(list)
+    children: dict[str, list[Row]] = defaultdict(list)
     for span in spans:
         children[span["parent_span_id"]].append(span)
     tops = [span for span in spans if span["parent_span_id"] not in unvisited]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from spanhouse.addresses import Location
-from spanhouse.answers.tables import among, open_tables
-from spanhouse.answers.trace import READS, Record, read_errors, read_headlines
+from spanhouse.answers.tables import Row, among, open_tables
+from spanhouse.answers.trace import READS, read_errors, read_headlines
 from spanhouse.answers.typed_ids import traces_named
 from spanhouse.db.connections import Connection, records, run
 from spanhouse.db.quoting import quote
@@ -32,7 +32,7 @@ class Block:
 
 @dataclass
 class ModelCall:
-    figures: Record
+    figures: Row
     newly_sent: list[Block] = field(default_factory=list)
     # How many more blocks it was sent, all of which the transcript has already given.
     sent_again: int = 0
@@ -42,7 +42,7 @@ class ModelCall:
 
 @dataclass(frozen=True)
 class ToolCall:
-    figures: Record
+    figures: Row
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ Step = ModelCall | ToolCall | Failure
 
 @dataclass
 class Turn:
-    headline: Record
+    headline: Row
     steps: list[Step]
 
 

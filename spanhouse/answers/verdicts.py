@@ -6,13 +6,11 @@ for all that the experiment compares.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from spanhouse.answers.metrics import tested_metrics
 from spanhouse.answers.summary_wording import SHOWN_NAMES, first_few
+from spanhouse.answers.tables import Row
 from spanhouse.wording import name_in_sentence
-
-Row = dict[str, Any]
 
 MEASURABLE = ("better", "worse")
 UNCONFIRMED = "“Unconfirmed” could be chance, given how few the tasks or how many the comparisons in the experiment."

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TextIO
 
-from spanhouse.answers.arms import Record
 from spanhouse.answers.compare import Comparison
 from spanhouse.answers.gate import Gate
 from spanhouse.answers.metrics import find_metric
+from spanhouse.answers.tables import Row
 from spanhouse.answers.verdicts import verdict_of
 from spanhouse.cli.findings_text import as_markdown_sentence
 from spanhouse.cli.rows import write_markdown, write_table
@@ -95,11 +95,11 @@ def _write_comparison(
         out.writelines(f"- {escape(caution)}\n" for caution in found.cautions)
 
 
-def _paired(row: Record) -> list[object]:
+def _paired(row: Row) -> list[object]:
     return _cells(row, "design_value", row["tasks"])
 
 
-def _cells(row: Record, value_column: str, sample: object) -> list[object]:
+def _cells(row: Row, value_column: str, sample: object) -> list[object]:
     unit = find_metric(row["metric"]).unit
     values = [measurement(row[column], unit) for column in ("baseline_value", value_column)]
     difference, low, high = (

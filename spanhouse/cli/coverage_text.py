@@ -4,7 +4,8 @@ import textwrap
 from collections import defaultdict
 from typing import TextIO
 
-from spanhouse.answers.coverage import NO_RUNS, Coverage, Record
+from spanhouse.answers.coverage import NO_RUNS, Coverage
+from spanhouse.answers.tables import Row
 from spanhouse.cli.rows import write_records, write_table
 from spanhouse.escaping import printable
 from spanhouse.wording import percent_down
@@ -32,7 +33,7 @@ def write_coverage(coverage: Coverage, with_all: bool, out: TextIO) -> None:
             write_records(records, out)
 
 
-def _write_advice(analyses: list[Record], out: TextIO) -> None:
+def _write_advice(analyses: list[Row], out: TextIO) -> None:
     """Each remedy once, with all that it would unlock."""
     by_remedy = defaultdict(list)
     for row in analyses:
@@ -43,7 +44,7 @@ def _write_advice(analyses: list[Record], out: TextIO) -> None:
         _write_wrapped(remedy, out)
 
 
-def _write_the_rest(analyses: list[Record], out: TextIO) -> None:
+def _write_the_rest(analyses: list[Row], out: TextIO) -> None:
     answered = [
         row["analysis"] if row["share"] == 1 else f"{row['analysis']} ({_share(row)})"
         for row in analyses
@@ -60,7 +61,7 @@ def _write_the_rest(analyses: list[Record], out: TextIO) -> None:
             _write_wrapped(", ".join(names), out)
 
 
-def _share(row: Record) -> str:
+def _share(row: Row) -> str:
     return f"{percent_down(row['share'])} of {row['unit']}"
 
 

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from spanhouse.answers.findings import NEWS
-from spanhouse.answers.summary import Row, Summary
+from spanhouse.answers.summary import Summary
 from spanhouse.answers.summary_wording import (
     causes,
     estimates,
@@ -18,6 +18,7 @@ from spanhouse.answers.summary_wording import (
     shortfall,
     subscriptions,
 )
+from spanhouse.answers.tables import Row
 from spanhouse.cli.findings_text import as_text
 from spanhouse.escaping import printable
 from spanhouse.wording import clipped, counted, number, percent, seconds, usd, whole

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from typing import TextIO
 
 from spanhouse.answers.marks import Example, ExamplesByRun
-from spanhouse.answers.trace import HEADLINE, Record, Trace
+from spanhouse.answers.tables import Row
+from spanhouse.answers.trace import HEADLINE, Trace
 from spanhouse.answers.transcript import ModelCall, Step, ToolCall, Turn
 from spanhouse.cli.rows import to_json
 
@@ -19,13 +20,13 @@ def write_transcript_json(turns: Sequence[Turn], examples: ExamplesByRun, out: T
     out.write(to_json(runs) + "\n")
 
 
-def _run(headline: Record, examples: ExamplesByRun) -> Record:
+def _run(headline: Row, examples: ExamplesByRun) -> Row:
     """A trace that is no run has the same keys, with nulls."""
     findings = [_finding(example) for example in examples[headline["trace_id"]]]
     return dict.fromkeys(["trace_id", *HEADLINE.split()]) | headline | {"findings": findings}
 
 
-def _finding(example: Example) -> Record:
+def _finding(example: Example) -> Row:
     return {name: example.finding[name] for name in ("id", "kind", "headline")} | {
         "look_at": example.look_at or None,
         "marks": [{"span_id": span_id, "note": note} for span_id, note in example.notes.items()],
@@ -33,13 +34,13 @@ def _finding(example: Example) -> Record:
     }
 
 
-def _spans(trace: Trace) -> list[Record]:
+def _spans(trace: Trace) -> list[Row]:
     """A flat list in the order of the tree, since JSON readers refuse deep nesting."""
     errors = {row["span_id"]: row["error"] for row in trace.errors}
     return [node.span | {"depth": node.depth, "error": errors.get(node.span["span_id"])} for node in trace.tree]
 
 
-def _step(step: Step) -> Record:
+def _step(step: Step) -> Row:
     if isinstance(step, ModelCall):
         fields = asdict(step)
         return {"step": "model_call", **fields.pop("figures"), **fields}

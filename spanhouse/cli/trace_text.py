@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import TextIO
 
 from spanhouse.answers.marks import Example, ExamplesByRun
-from spanhouse.answers.trace import Record, Trace, TreeNode
+from spanhouse.answers.tables import Row
+from spanhouse.answers.trace import Trace, TreeNode
 from spanhouse.cli.marks_text import findings_shown, marks_on
 from spanhouse.cli.passages import passage
 from spanhouse.cli.rows import write_records, write_table
@@ -40,7 +41,7 @@ def _write_tree(trace: Trace, examples: Sequence[Example], out: TextIO) -> None:
         write_table(["span", *FIGURES], rows, out)
 
 
-def _write_errors(errors: Sequence[Record], is_full: bool, out: TextIO) -> None:
+def _write_errors(errors: Sequence[Row], is_full: bool, out: TextIO) -> None:
     """Each text once, under the first span that had it."""
     names: dict[str, list[str]] = defaultdict(list)
     for row in errors:
@@ -70,7 +71,7 @@ def _branches(tree: Sequence[TreeNode]) -> Iterator[str]:
         yield indent + branch
 
 
-def _label(span: Record) -> str:
+def _label(span: Row) -> str:
     notes = []
     if span["plan_steps"] is not None:
         notes.append(f"plan of {span['plan_steps']}")

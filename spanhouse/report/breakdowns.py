@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from spanhouse.answers.tables import Row
 from spanhouse.report import marts
 from spanhouse.report.charts import Panel, Series, about_design, bars, naming, scaled
-from spanhouse.report.marts import Row
 from spanhouse.report.sections import Section
 from spanhouse.wording import counted, number, percent, whole
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from spanhouse.answers.tables import Row
 from spanhouse.db.connections import records
 from spanhouse.names import name_or_stand_in
 from spanhouse.report import marts
 from spanhouse.report.charts import Chart, Marker, Panel, Series, about_design, bars, naming, scaled
-from spanhouse.report.marts import MartReader, Row, with_names_only
+from spanhouse.report.marts import MartReader, with_names_only
 from spanhouse.report.sections import Section
 from spanhouse.wording import counted, name_in_sentence, percent, seconds
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from spanhouse.report.marts import Row
+from spanhouse.answers.tables import Row
 from spanhouse.wording import Number, clipped, finite, name_in_sentence
 
 Chart = dict[str, Any]

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from spanhouse.answers.metrics import Metric, comparison_metrics, find_metric, tested_metrics
+from spanhouse.answers.tables import Row
 from spanhouse.answers.verdicts import MEASURABLE, UNCONFIRMED, verdict_of
 from spanhouse.report import marts
 from spanhouse.report.charts import Chart, Panel, intervals
-from spanhouse.report.marts import Mart, Row
+from spanhouse.report.marts import Mart
 from spanhouse.report.sections import Section
 from spanhouse.report.verdicts import with_doubts
 from spanhouse.wording import clipped, counted_range, number, whole

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from spanhouse.answers.tables import Row
 from spanhouse.report import marts
 from spanhouse.report.charts import MAX_DAYS, Chart, Panel, about_design, by_step, calendar, histogram, lines, plotted
-from spanhouse.report.marts import Row
 from spanhouse.report.sections import Section
 from spanhouse.wording import Number, number, seconds
 

@@ -7,7 +7,7 @@ import duckdb
 
 from spanhouse.answers.findings import examples_of, trace_command
 from spanhouse.answers.marks import Example, mark
-from spanhouse.report.marts import Row
+from spanhouse.answers.tables import Row
 from spanhouse.report.sections import Section
 from spanhouse.report.timelines import read_runs, timeline_of
 from spanhouse.store.views import Views

@@ -6,15 +6,13 @@ so that such a mart costs only its own panel, and any error that comes later is 
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
 
-from spanhouse.answers.tables import published_columns
+from spanhouse.answers.tables import Row, published_columns
 from spanhouse.db.connections import records
 from spanhouse.db.quoting import quote_name
 from spanhouse.names import name_or_stand_in
 from spanhouse.store.views import Views
 
-Row = dict[str, Any]
 # A workload and an experiment.
 Place = tuple[str, str]
 

@@ -8,12 +8,12 @@ from datetime import date
 from spanhouse.answers import summary_wording
 from spanhouse.answers.findings import read_findings
 from spanhouse.answers.summary import summary_rows
-from spanhouse.answers.tables import published_columns
+from spanhouse.answers.tables import Row, published_columns
 from spanhouse.db.connections import records
 from spanhouse.db.quoting import quote
 from spanhouse.report import marts
 from spanhouse.report.charts import calendar
-from spanhouse.report.marts import MartReader, Row
+from spanhouse.report.marts import MartReader
 from spanhouse.slices.sliced_views import SlicedViews
 from spanhouse.store.views import Views
 from spanhouse.wording import Number, finite, percent, seconds, usd

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from spanhouse.answers import summary_wording
 from spanhouse.answers.summary import MODELS, summary_rows
+from spanhouse.answers.tables import Row
 from spanhouse.db.connections import records
 from spanhouse.report import causes, marts, spending
 from spanhouse.report.charts import Chart
-from spanhouse.report.marts import MartReader, Row
+from spanhouse.report.marts import MartReader
 from spanhouse.report.news import read_last_days
 from spanhouse.report.sections import failure_rate
 from spanhouse.store.views import Views

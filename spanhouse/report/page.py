@@ -11,6 +11,7 @@ from spanhouse.addresses import Location
 from spanhouse.answers import summary_wording
 from spanhouse.answers.findings import place_of, read_findings
 from spanhouse.answers.summary import summary_rows
+from spanhouse.answers.tables import Row
 from spanhouse.db.connections import records
 from spanhouse.errors import WarehouseError
 from spanhouse.escaping import printable
@@ -18,7 +19,7 @@ from spanhouse.output_files import replacing
 from spanhouse.report.assets import assets, own_file
 from spanhouse.report.commands import query_command
 from spanhouse.report.examples import FIRST_FINDINGS, add_examples
-from spanhouse.report.marts import SUMMARY, MartReader, Row, UnreadableMartError
+from spanhouse.report.marts import SUMMARY, MartReader, UnreadableMartError
 from spanhouse.report.news import add_days, own_history, read_news, symptoms
 from spanhouse.report.overview import read_overview, read_parts
 from spanhouse.report.panels import Drawn, lay_out

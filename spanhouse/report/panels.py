@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from spanhouse.answers.findings import examples_of
+from spanhouse.answers.tables import Row
 from spanhouse.report import breakdowns, causes, differences, distributions, examples, scores, spending, waste
 from spanhouse.report.charts import Panel
-from spanhouse.report.marts import COVERAGE, Row, UnreadableMartError
+from spanhouse.report.marts import COVERAGE, UnreadableMartError
 from spanhouse.report.sections import Section
 from spanhouse.report.verdicts import answer_of
 

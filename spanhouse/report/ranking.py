@@ -1,7 +1,6 @@
 """Ranks the findings of a split together. Each part has ranked its own, whatever the others have at stake."""
 
-from spanhouse.answers.tables import rows_if_published
-from spanhouse.report.marts import Row
+from spanhouse.answers.tables import Row, rows_if_published
 from spanhouse.store.views import Views
 
 # The order of `int_findings`, over the rows of every part. A test holds the two to the same result.

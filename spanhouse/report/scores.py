@@ -1,8 +1,8 @@
 """The panels of scores: by class of task, and over a task's trials."""
 
+from spanhouse.answers.tables import Row
 from spanhouse.report import marts
 from spanhouse.report.charts import COLOURS, Panel, Series, bars, by_step, lines, scaled
-from spanhouse.report.marts import Row
 from spanhouse.report.sections import Section
 from spanhouse.wording import clipped, counted, counted_range, number
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from spanhouse.answers.summary_wording import traffic_failure_rate
+from spanhouse.answers.tables import Row
 from spanhouse.db.connections import records, run
 from spanhouse.report import marts
-from spanhouse.report.marts import Mart, MartReader, Place, Row
+from spanhouse.report.marts import Mart, MartReader, Place
 
 MAX_SECTIONS = 100
 MAX_DESIGNS = 6

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from spanhouse.answers.summary_wording import model_name
+from spanhouse.answers.tables import Row
 from spanhouse.db.connections import records
 from spanhouse.report import marts
 from spanhouse.report.charts import COLOURS, MAX_DAYS, Chart, Panel, bars, calendar, columns
-from spanhouse.report.marts import MartReader, Row
+from spanhouse.report.marts import MartReader
 from spanhouse.report.sections import Section
 from spanhouse.wording import Number, counted, name_in_sentence, number, percent, usd
 

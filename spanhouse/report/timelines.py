@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
-from spanhouse.answers.tables import among, rows_if_published
+from spanhouse.answers.tables import Row, among, rows_if_published
 from spanhouse.answers.trace import TreeNode, walk
 from spanhouse.names import looks_like_name
-from spanhouse.report.marts import Row
 from spanhouse.store.views import Views
 
 MAX_SPANS_READ = 100_000

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from spanhouse.answers.summary_wording import first_few
+from spanhouse.answers.tables import Row
 from spanhouse.answers.verdicts import (
     MEASURABLE,
     UNCONFIRMED,
@@ -13,7 +14,6 @@ from spanhouse.answers.verdicts import (
     telling_classes,
 )
 from spanhouse.report import marts
-from spanhouse.report.marts import Row
 from spanhouse.report.sections import Section
 from spanhouse.wording import counted, name_in_sentence, number_in_sentence, percent
 

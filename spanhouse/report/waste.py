@@ -1,8 +1,8 @@
 """The panels that show what is paid for: the input's parts, cache misses, calls that fail or repeat, and long chats."""
 
+from spanhouse.answers.tables import Row
 from spanhouse.report import marts
 from spanhouse.report.charts import Panel, bars, by_step, lines, naming, scaled
-from spanhouse.report.marts import Row
 from spanhouse.report.sections import Section
 from spanhouse.wording import Number, counted, percent, usd, whole
 
