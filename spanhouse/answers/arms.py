@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from spanhouse.answers.tables import Row
+from spanhouse.answers.tables import Row, has_table
 from spanhouse.db.connections import Connection, records, run
 from spanhouse.db.quoting import quote
 from spanhouse.wording import percent, whole
@@ -31,7 +31,7 @@ class Arms:
 
     def rows_of_experiment(self, table: str) -> list[Row] | None:
         """None if the connection was not given that table."""
-        if (table,) not in run(self.connection, "show tables"):
+        if not has_table(self.connection, table):
             return None
         return records(self.connection, f"from {table} where {self._place()}")
 

@@ -20,7 +20,6 @@ from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.slices.choice import WHOLE, Slice
 from spanhouse.slices.opening import narrowed
 from spanhouse.slices.sliced_views import PartsAsExperiments
-from spanhouse.store.opening import open_store
 from spanhouse.store.reading import open_views
 from spanhouse.wording import Number
 
@@ -55,7 +54,7 @@ DESIGN_READS = RELEASE_READS | {
     "int_task_runs": f"{PLACE} design",
 }
 READS = {"design": DESIGN_READS, "release": RELEASE_READS}
-# It says which verdicts are confirmed. A build of only some models may have left it out.
+# It says which verdicts are confirmed.
 SOUND = "int_sound_differences"
 # A period takes the place of `window_days`.
 ALL_HISTORY = datetime(1, 1, 1, tzinfo=UTC)
@@ -129,8 +128,7 @@ def compare(
         chosen = replace(chosen, by=None)
     if baseline == design:
         raise WarehouseError(f"Name two different {dimension}s.")
-    has_sound = SOUND in open_store(store).read_manifest().published
-    connection = open_tables(store, READS[dimension] | ({SOUND: ""} if has_sound else {}))
+    connection = open_tables(store, READS[dimension], optional={SOUND: ""})
     _check_names(connection, dimension, [baseline, design])
     pair = Pair(dimension, baseline, design, workload, experiment)
     if not pair.arms(connection, "runs"):

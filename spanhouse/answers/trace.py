@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from spanhouse.addresses import Location
-from spanhouse.answers.tables import Row, among, open_tables
+from spanhouse.answers.tables import Row, among, has_table, open_tables
 from spanhouse.answers.typed_ids import traces_named
 from spanhouse.db.connections import Connection, records
-from spanhouse.store.opening import open_store
 
 HEADLINE = "workload experiment design outcome score wall_seconds input_tokens output_tokens cost_usd"
 READS = {
@@ -17,6 +16,7 @@ READS = {
     "spans": "trace_id span_id parent_span_id name tool is_error plan_steps start_ns end_ns duration_ms",
     "llm_calls": "trace_id span_id input_tokens output_tokens cost_usd duplicated_tokens",
 }
+ERROR_READS = {"span_errors": "trace_id span_id error"}
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,10 @@ class Trace:
 
 def read_traces(store: Location, given_ids: Sequence[str]) -> list[Trace]:
     """The trace of each id, or each turn of its conversation."""
-    # A build of only some models, or one by an earlier release, has trees to draw but no errors' text.
-    has_errors = "span_errors" in open_store(store).read_manifest().published
-    reads = READS | {"span_errors": "trace_id span_id error"} if has_errors else READS
-    with open_tables(store, reads) as connection:
+    with open_tables(store, READS, optional=ERROR_READS) as connection:
         trace_ids = [trace_id for turns in traces_named(connection, given_ids) for trace_id in turns]
         spans = _by_trace(_read_spans(connection, trace_ids))
-        errors = _by_trace(read_errors(connection, trace_ids) if has_errors else [])
+        errors = _by_trace(read_errors(connection, trace_ids) if has_table(connection, "span_errors") else [])
         return [
             Trace(headline, list(walk(spans[headline["trace_id"]])), errors[headline["trace_id"]])
             for headline in read_headlines(connection, trace_ids)

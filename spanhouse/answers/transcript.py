@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from spanhouse.addresses import Location
-from spanhouse.answers.tables import Row, among, open_tables
-from spanhouse.answers.trace import READS, read_errors, read_headlines
+from spanhouse.answers.tables import Row, among, has_table, open_tables
+from spanhouse.answers.trace import ERROR_READS, READS, read_errors, read_headlines
 from spanhouse.answers.typed_ids import traces_named
 from spanhouse.db.connections import Connection, records, run
 from spanhouse.db.quoting import quote
-from spanhouse.store.opening import open_store
 
-TEXT_READS = READS | {
+TEXT_READS = {
+    **READS,
+    **ERROR_READS,
     "llm_calls": "trace_id span_id stage model start_ns call_number input_tokens output_tokens cost_usd is_error",
     "tool_calls": "trace_id span_id tool arguments result is_error error ts tool_number call_number duration_ms",
-    "span_errors": "trace_id span_id error",
     # `messages` would give a text once for each time that it was sent.
     "int_blocks": "trace_id call_number direction position kind tool digest",
     "int_texts": "trace_id digest text",
@@ -64,13 +64,10 @@ class Turn:
 
 
 def read_transcript(store: Location, given_ids: Sequence[str]) -> list[Turn]:
-    # An earlier release published no histories.
-    has_histories = "int_histories" in open_store(store).read_manifest().published
-    histories = {"int_histories": "trace_id span_id blocks"} if has_histories else {}
-    with open_tables(store, TEXT_READS | histories) as connection:
+    with open_tables(store, TEXT_READS, optional={"int_histories": "trace_id span_id blocks"}) as connection:
         conversations = traces_named(connection, given_ids)
         _keep_texts_of(connection, [trace_id for trace_ids in conversations for trace_id in trace_ids])
-        return [turn for trace_ids in conversations for turn in _turns(connection, trace_ids, has_histories)]
+        return [turn for trace_ids in conversations for turn in _turns(connection, trace_ids)]
 
 
 def _keep_texts_of(connection: Connection, trace_ids: list[str]) -> None:
@@ -79,8 +76,8 @@ def _keep_texts_of(connection: Connection, trace_ids: list[str]) -> None:
     run(connection, "create or replace view int_texts as from own_texts")
 
 
-def _turns(connection: Connection, trace_ids: list[str], has_histories: bool) -> list[Turn]:
-    calls = _model_calls(connection, trace_ids, has_histories)
+def _turns(connection: Connection, trace_ids: list[str]) -> list[Turn]:
+    calls = _model_calls(connection, trace_ids)
     tools = records(
         connection,
         f"select *, epoch_ns(ts) as start_ns from tool_calls where {among(trace_ids)} order by tool_number",
@@ -111,14 +108,14 @@ def _moment(call: ModelCall) -> int:
     return int(call.figures["start_ns"] or call.figures["call_number"])
 
 
-def _model_calls(connection: Connection, trace_ids: list[str], has_histories: bool) -> dict[tuple[str, int], ModelCall]:
+def _model_calls(connection: Connection, trace_ids: list[str]) -> dict[tuple[str, int], ModelCall]:
     """By trace and number."""
     columns = ", ".join(TEXT_READS["llm_calls"].split())
     rows = records(connection, f"select {columns} from llm_calls where {among(trace_ids)} order by call_number")
     calls = {(row["trace_id"], row["call_number"]): ModelCall(row) for row in rows}
     # A call that was read from a log has only its new blocks.
     sql = f"select trace_id, span_id, blocks from int_histories where {among(trace_ids)}"
-    sizes = run(connection, sql) if has_histories else []
+    sizes = run(connection, sql) if has_table(connection, "int_histories") else []
     whole = {(trace_id, span_id): blocks for trace_id, span_id, blocks in sizes}
     for trace_id, number, direction, blocks_sent, *block in run(connection, _new_blocks(trace_ids)):
         # The blocks of a judge, or of a twin that another trace counts, belong to no call of the run.
