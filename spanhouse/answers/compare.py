@@ -98,8 +98,12 @@ class Comparison:
     def paired_metrics(self) -> list[Row]:
         return [row for row in self.metrics if row["tasks"]]
 
+    def quality(self) -> str:
+        """The metric that says which design does the job better."""
+        return "score" if any(row["metric"] == "score" for row in self.paired_metrics()) else "completion"
+
     def paired_classes(self) -> list[Row]:
-        """They are all on one metric: the score or, where no task has one, completion."""
+        """They are all on the metric of quality."""
         return [row for row in self.classes if row["tasks"]]
 
     def unpaired_metrics(self) -> list[Row]:
@@ -214,8 +218,8 @@ def _gather(arms: Arms) -> Comparison:
 def _add_designs(found: Comparison, arms: Arms) -> None:
     found.summaries = arms.rows("design_summary", "*", f"order by design = {quote(arms.level)}")
     found.metrics = _in_order(arms.compared("design_comparisons", "design"))
-    quality = "score" if any(row["metric"] == "score" for row in found.paired_metrics()) else "completion"
-    found.classes = arms.compared("class_comparisons", "design", f"and metric = '{quality}' order by task_class")
+    on_quality = f"and metric = '{found.quality()}' order by task_class"
+    found.classes = arms.compared("class_comparisons", "design", on_quality)
     counts = ", ".join(
         f"coalesce(sum(runs) filter (design = {quote(name)}), 0) as {side}_runs"
         for side, name in (("baseline", arms.baseline), ("design", arms.level))
@@ -244,8 +248,7 @@ def _answer(found: Comparison) -> str:
     if not metrics:
         return ""
     classes = [row | {"subject": row["task_class"], "baseline": found.baseline} for row in found.paired_classes()]
-    quality = "score" if "score" in metrics else "completion"
-    return answer_sentence(found.design, quality, {found.baseline: metrics}, classes)
+    return answer_sentence(found.design, found.quality(), {found.baseline: metrics}, classes)
 
 
 def _in_order(rows: list[Row]) -> list[Row]:

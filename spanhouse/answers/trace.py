@@ -39,8 +39,8 @@ def read_traces(store: Location, given_ids: Sequence[str]) -> list[Trace]:
     """The trace of each id, or each turn of its conversation."""
     with open_tables(store, READS, optional=ERROR_READS) as connection:
         trace_ids = [trace_id for turns in traces_named(connection, given_ids) for trace_id in turns]
-        spans = _by_trace(_read_spans(connection, trace_ids))
-        errors = _by_trace(read_errors(connection, trace_ids) if has_table(connection, "span_errors") else [])
+        spans = by_trace(_read_spans(connection, trace_ids))
+        errors = by_trace(read_errors(connection, trace_ids) if has_table(connection, "span_errors") else [])
         return [
             Trace(headline, list(walk(spans[headline["trace_id"]])), errors[headline["trace_id"]])
             for headline in read_headlines(connection, trace_ids)
@@ -85,7 +85,7 @@ def _read_spans(connection: Connection, trace_ids: list[str]) -> list[Row]:
     )
 
 
-def _by_trace(rows: list[Row]) -> dict[str, list[Row]]:
+def by_trace(rows: list[Row]) -> defaultdict[str, list[Row]]:
     grouped = defaultdict(list)
     for row in rows:
         grouped[row["trace_id"]].append(row)

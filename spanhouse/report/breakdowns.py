@@ -1,16 +1,10 @@
 """The panels that break each design down: by plan length, stage, flag and tool."""
 
-from collections.abc import Mapping
-
 from spanhouse.answers.tables import Row
 from spanhouse.report import marts
-from spanhouse.report.charts import Panel, Series, about_design, bars, naming, scaled
+from spanhouse.report.charts import Panel, Series, about_design, bars, is_one_bar, naming, scaled
 from spanhouse.report.sections import Section
 from spanhouse.wording import counted, number, percent, whole
-
-
-def _is_one_bar(designs: Mapping[str, list[Row]]) -> bool:
-    return all(len(rows) < 2 for rows in designs.values())
 
 
 def plan_lengths(section: Section, findings: list[Row]) -> Panel | None:
@@ -51,7 +45,7 @@ def stage_input(section: Section, findings: list[Row]) -> Panel | None:
         for design, rows in section.by_design(marts.STAGE_INPUT, "position, stage").items()
         if any(row["input_tokens"] for row in rows)
     }
-    if _is_one_bar(designs) and not findings and not any(rows[0]["duplicated"] for rows in designs.values()):
+    if is_one_bar(designs) and not findings and not any(rows[0]["duplicated"] for rows in designs.values()):
         return None
     charts = bars(
         designs,
@@ -131,7 +125,7 @@ def tools(section: Section, findings: list[Row]) -> Panel | None:
         return sorted({*unused, *naming(findings, "tool")(row)})
 
     designs = section.by_design(marts.TOOLS, "calls desc, tool")
-    if _is_one_bar(designs) and not findings:
+    if is_one_bar(designs) and not findings:
         return None
     calls: Series = ("Calls", "blue", lambda row: row["calls"])
     return Panel("", bars(designs, "Calls", lambda row: row["tool"], _tool_note, [calls], marker))

@@ -6,7 +6,7 @@ from spanhouse.answers.tables import Row
 from spanhouse.db.connections import records
 from spanhouse.names import name_or_stand_in
 from spanhouse.report import marts
-from spanhouse.report.charts import Chart, Marker, Panel, Series, about_design, bars, naming, scaled
+from spanhouse.report.charts import Chart, Marker, Panel, Series, about_design, bars, is_one_bar, naming, scaled
 from spanhouse.report.marts import MartReader, with_names_only
 from spanhouse.report.sections import Section
 from spanhouse.wording import counted, name_in_sentence, percent, seconds
@@ -103,7 +103,7 @@ def time(section: Section, findings: list[Row]) -> Panel | None:
         return [finding["number"] for finding in about_design(findings, row["design"]) if finding["subject"] == step]
 
     designs = section.by_design(marts.TIME, "share desc, kind, subject", MAX_WAITS)
-    if not findings and all(len(rows) < 2 for rows in designs.values()):
+    if not findings and is_one_bar(designs):
         return None
     return Panel("Each second of a run counts once, for what the run was waiting on.", _time_bars(designs, marker))
 

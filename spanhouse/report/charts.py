@@ -99,6 +99,10 @@ def bars(
     ]
 
 
+def is_one_bar(rows_by_title: Mapping[str, Sequence[Row]]) -> bool:
+    return all(len(rows) < 2 for rows in rows_by_title.values())
+
+
 def _first_rows(rows: Sequence[Row], marker: Marker) -> list[Row]:
     """In their own order. One that a finding is about is kept, however far down it is."""
     kept = sorted(range(len(rows)), key=lambda index: not marker(rows[index]))[:MAX_ROWS]

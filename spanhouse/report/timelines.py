@@ -1,12 +1,11 @@
 """The timelines of example runs: spans, times, tokens, cost and types of error, and no text."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
 from spanhouse.answers.tables import Row, among, rows_if_published
-from spanhouse.answers.trace import TreeNode, walk
+from spanhouse.answers.trace import TreeNode, by_trace, walk
 from spanhouse.names import looks_like_name
 from spanhouse.store.views import Views
 
@@ -64,13 +63,9 @@ def read_runs(views: Views, trace_ids: Sequence[str]) -> dict[str, Run]:
 
 
 def _read(views: Views, table: str, trace_ids: list[str]) -> dict[str, list[Row]]:
-    by_trace: dict[str, list[Row]] = defaultdict(list)
-    if trace_ids:
-        columns = f"trace_id, {READS[table]}"
-        sql = f"select {columns} from {table} where {among(trace_ids)}"
-        for row in rows_if_published(views, table, columns.replace(",", ""), sql):
-            by_trace[row["trace_id"]].append(row)
-    return by_trace
+    columns = f"trace_id, {READS[table]}"
+    sql = f"select {columns} from {table} where {among(trace_ids)}"
+    return by_trace(rows_if_published(views, table, columns.replace(",", ""), sql) if trace_ids else [])
 
 
 def _joined(spans: list[Row], calls: list[Row], tools: list[Row]) -> list[Row]:

@@ -2,7 +2,7 @@
 
 from spanhouse.answers.tables import Row
 from spanhouse.report import marts
-from spanhouse.report.charts import Panel, bars, by_step, lines, naming, scaled
+from spanhouse.report.charts import Panel, bars, by_step, is_one_bar, lines, naming, scaled
 from spanhouse.report.sections import Section
 from spanhouse.wording import Number, counted, percent, usd, whole
 
@@ -46,7 +46,7 @@ def input_composition(section: Section, findings: list[Row]) -> Panel | None:
         if(kind in ('tool_result', 'user'), tool, null) as tool,
         sum(share) as share, sum(cost_usd) as cost_usd from mart group by all"""
     designs = section.by_design(marts.COMPOSITION, "share desc, kind, tool", query=parts)
-    if not findings and all(len(rows) < 2 for rows in designs.values()):
+    if not findings and is_one_bar(designs):
         return None
     charts = bars(
         {design: rows[:8] for design, rows in designs.items()},
