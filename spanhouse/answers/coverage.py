@@ -6,7 +6,6 @@ from spanhouse.addresses import Location
 from spanhouse.answers.tables import Row, open_tables, published_columns
 from spanhouse.db.connections import records
 from spanhouse.db.quoting import quote
-from spanhouse.wording import percent_down
 
 READS = {
     "coverage": "workload analysis position runs answerable_runs unlock unit share measured total",
@@ -14,7 +13,6 @@ READS = {
     "unmatched_labels": "file reason",
     "windowed_runs": "workload has_root spans_with_dropped_attributes unreadable_facts",
 }
-NO_RUNS = "There are no runs: no trace has a model call, a tool call, a plan, a stage or a run.* attribute."
 
 
 @dataclass
@@ -23,18 +21,6 @@ class Coverage:
     unpriced_models: list[Row]
     damaged_runs: list[Row]
     unmatched_labels: list[Row]
-
-    def worded_analyses(self) -> list[tuple[str, str, str, str]]:
-        """Each analysis, the share that can answer it and of what, and what would unlock the rest."""
-        return [
-            (
-                row["analysis"],
-                "none" if row["share"] is None else percent_down(row["share"]),
-                row["unit"],
-                row["unlock"],
-            )
-            for row in self.analyses
-        ]
 
     def worth_unlocking(self) -> list[Row]:
         """The analyses for which more data would help these runs, with the most useful first."""

@@ -4,21 +4,21 @@ import textwrap
 from collections import defaultdict
 from typing import TextIO
 
-from spanhouse.answers.coverage import NO_RUNS, Coverage
+from spanhouse.answers.coverage import Coverage
 from spanhouse.answers.tables import Row
 from spanhouse.cli.rows import write_records, write_table
 from spanhouse.escaping import printable
 from spanhouse.wording import percent_down
 
 WIDTH = 118
+NO_RUNS = "There are no runs: no trace has a model call, a tool call, a plan, a stage or a run.* attribute."
 
 
 def write_coverage(coverage: Coverage, with_all: bool, out: TextIO) -> None:
     if not coverage.analyses:
         out.write(f"{NO_RUNS}\n")
     elif with_all:
-        rows = [(analysis, f"{share:>4}", *rest) for analysis, share, *rest in coverage.worded_analyses()]
-        write_table(["analysis", "share", "of", "to unlock the rest"], rows, out)
+        _write_all(coverage.analyses, out)
     else:
         _write_advice(coverage.worth_unlocking(), out)
         _write_the_rest([row for row in coverage.analyses if row["priority"] is None], out)
@@ -31,6 +31,19 @@ def write_coverage(coverage: Coverage, with_all: bool, out: TextIO) -> None:
         if records:
             out.write(f"\n{title}\n")
             write_records(records, out)
+
+
+def _write_all(analyses: list[Row], out: TextIO) -> None:
+    rows = [
+        (
+            row["analysis"],
+            "none" if row["share"] is None else f"{percent_down(row['share']):>4}",
+            row["unit"],
+            row["unlock"],
+        )
+        for row in analyses
+    ]
+    write_table(["analysis", "share", "of", "to unlock the rest"], rows, out)
 
 
 def _write_advice(analyses: list[Row], out: TextIO) -> None:
