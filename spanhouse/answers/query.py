@@ -98,7 +98,7 @@ class Querier:
         return sorted(public_among(self.stored.store.read_manifest().catalog, self.stored.tables))
 
     @contextmanager
-    def answer(self, text: str, label: str = "query") -> Iterator[Result | Plan]:
+    def answer(self, text: str, label: str) -> Iterator[Result | Plan]:
         """Read the rows within the block: a query can fail at any of them, and its error is explained here."""
         sql = self._resolve(text, label)
         try:

@@ -9,7 +9,8 @@ import io
 import os
 import sys
 
-from spanhouse.cli import (
+# Importing a module adds its commands to the group.
+from spanhouse.cli import (  # noqa: F401
     compare,
     coverage,
     explore,
@@ -25,22 +26,7 @@ from spanhouse.cli import (
 )
 from spanhouse.cli.group import cli
 
-__all__ = [
-    "cli",
-    "compare",
-    "coverage",
-    "explore",
-    "export",
-    "findings",
-    "main",
-    "maintain",
-    "nightly",
-    "query",
-    "record",
-    "report",
-    "start",
-    "trace",
-]
+__all__ = ["cli", "main"]
 
 
 class _WithoutPandas:

@@ -93,7 +93,7 @@ def describe_build(summary: BuildSummary) -> str:
     return "\n".join(lines)
 
 
-def print_build(build: BuildSummary, store: Location, form: str = "text") -> None:
+def print_build(build: BuildSummary, store: Location, form: str) -> None:
     """Its warnings, what it did and, if it published, what the data shows."""
     warn_of_build(build)
     shown = read_summary(store) if build.status == "published" else None

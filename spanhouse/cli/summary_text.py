@@ -26,7 +26,7 @@ from spanhouse.wording import clipped, counted, number, percent, seconds, usd, w
 SHOWN = 5
 
 
-def describe_summary(summary: Summary, store_option: Sequence[str] = ()) -> str:
+def describe_summary(summary: Summary, store_option: Sequence[str]) -> str:
     """`store_option` is what another command needs in order to find the same store."""
     news = [change for change in summary.changes if summary.is_nightly or change["status"] in NEWS]
     parts = [_last_days(summary.last_days), _listed("News:", news, store_option, "findings", "--changes")]

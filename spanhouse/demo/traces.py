@@ -37,12 +37,11 @@ class Trace:
         self.now_ns += int(typical_seconds * self.rng.lognormvariate(0, 0.25) * 1e9)
 
     @contextmanager
-    def span(self, name: str, attributes: Mapping[str, Any] | None = None, error: str = "") -> Iterator[dict[str, Any]]:
-        """Yields the attributes, so that those known only at the end can be added."""
+    def span(self, name: str, attributes: Mapping[str, Any] | None = None, error: str = "") -> Iterator[None]:
         own = dict(attributes or {}) | ({"error.type": error} if error else {})
         span_id, parent, start_ns = self.rng.randbytes(8).hex(), self._open[-1:], self.now_ns
         self._open.append(span_id)
-        yield own
+        yield
         self._open.pop()
         self.spans.append(
             {

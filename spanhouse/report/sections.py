@@ -39,9 +39,7 @@ class Section:
         """This experiment's rows of a query that covers them all."""
         return self.reader.rows(sql, (self.workload, self.experiment))
 
-    def by_design(
-        self, mart: Mart, order: str = "design", limit: int = 100, query: str = "from mart"
-    ) -> dict[str, list[Row]]:
+    def by_design(self, mart: Mart, order: str, limit: int = 100, query: str = "from mart") -> dict[str, list[Row]]:
         """The first rows of each design that has any. Each says how many its design has, as `rows_in_all`."""
         rows = self.rows(
             f"""with mart as (

@@ -14,7 +14,7 @@ MAX_SPANS_SHOWN = 40
 # Marked spans, and those that they lie in, may take more room.
 MAX_SPANS_MARKED = 80
 READS = {
-    "runs": "design, task_id, started_at, outcome, succeeded, failure_class, score, spans, wall_seconds, input_tokens, "
+    "runs": "design, task_id, started_at, outcome, failure_class, score, spans, wall_seconds, input_tokens, "
     "output_tokens, cost_usd",
     "spans": "span_id, parent_span_id, name, span_type, start_ns, end_ns, is_error, error_type",
     "llm_calls": "span_id, model, input_tokens, output_tokens, cache_read_tokens, cost_usd, is_repeat",

@@ -15,7 +15,7 @@ NAMES = [f"step {number}" for number in range(30)]
 ODD = {"text": 'é \ud83e "}], {', "score": float("nan"), "big": 2**100}
 ROWS = [{"name": name, "trace_id": TRACE, "span_id": name, "start_ns": 5, "attributes": ODD} for name in NAMES]
 SPANS = [span(name, {"text": "é"}) for name in NAMES]
-[JAEGER], [INSPECT], MLFLOW = RECORDS["Jaeger"], RECORDS["Inspect JSON log"], RECORDS["MLflow"][0]
+[JAEGER], [INSPECT] = RECORDS["Jaeger"], RECORDS["Inspect JSON log"]
 SAMPLES = [INSPECT["samples"][0] | {"id": name} for name in NAMES]
 GROUPS = [document(*SPANS[:20], resource={"n": 1}, scope={"name": "a"}), document(*SPANS[20:], resource={"n": 2})]
 OTLP = {"resourceSpans": [request["resourceSpans"][0] for request in GROUPS]}

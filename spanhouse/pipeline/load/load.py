@@ -16,7 +16,7 @@ from spanhouse.pipeline.load.stored_credentials import apply_changed_rules, file
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.pipeline.workers.processes import processes_on_demand
-from spanhouse.progress import Progress, ignore_progress
+from spanhouse.progress import Progress
 from spanhouse.settings import Settings
 from spanhouse.store.files import drop_rows
 from spanhouse.store.health import find_faults, mend_sources
@@ -71,9 +71,7 @@ class LoadSummary:
             self.refused_files.append(file)
 
 
-def ingest_paths(
-    settings: Settings, paths: Sequence[str], resources: Resources, progress: Progress = ignore_progress
-) -> LoadSummary:
+def ingest_paths(settings: Settings, paths: Sequence[str], resources: Resources, progress: Progress) -> LoadSummary:
     check_paths(paths)
     with open_for_work(settings, resources) as (writer, workers):
         create_source_tables(writer)
