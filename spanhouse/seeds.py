@@ -12,6 +12,10 @@ def seed_rows(name: str) -> list[dict[str, str]]:
     return list(_reader(path))
 
 
+def run_facts() -> list[str]:
+    return [row["fact"] for row in seed_rows("run_facts")]
+
+
 def built_in_columns(name: str) -> list[str]:
     """Empty if no built-in seed has this name."""
     return [column for path in _paths(name) for column in _reader(path).fieldnames or ()]

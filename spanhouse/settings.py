@@ -12,7 +12,7 @@ from typing import Any
 
 from spanhouse.addresses import Location, parse_location
 from spanhouse.errors import WarehouseError, did_you_mean
-from spanhouse.seeds import seed_rows
+from spanhouse.seeds import run_facts, seed_rows
 
 SETTINGS_FILE = "spanhouse.toml"
 # Each is a part of the input or the output, and may have a price of its own.
@@ -44,14 +44,12 @@ class Settings:
     def keys_for(self, name: str) -> list[str]:
         """An attribute's key or, for a run fact such as `user_id`, each key that states it."""
         aliases = [row["key"] for row in seed_rows("attribute_aliases") if row["field"] == f"run.{name}"]
-        is_fact = any(row["fact"] == name for row in seed_rows("run_facts"))
-        return [name, f"run.{name}", *aliases, *self.attributes.get(name, [])] if is_fact else [name]
+        return [name, f"run.{name}", *aliases, *self.attributes.get(name, [])] if name in run_facts() else [name]
 
     def fact_keys(self) -> tuple[str, ...]:
         """Every key, as a pattern, that states a run fact or a factor."""
-        facts = [row["fact"] for row in seed_rows("run_facts")]
         factors = [key for name, keys in self.attributes.items() if name.startswith("factor.") for key in keys]
-        return (*(key for fact in facts for key in self.keys_for(fact)[1:]), "run.factor.*", *factors)
+        return (*(key for fact in run_facts() for key in self.keys_for(fact)[1:]), "run.factor.*", *factors)
 
     def locate(self, key: str) -> str:
         """The file and line that set a key, for an error message."""
@@ -112,9 +110,8 @@ class _Reader:
     def attributes(self, section: dict[str, Any]) -> dict[str, list[str]]:
         factors = self.table("factor", section.pop("factor", {}))
         section |= {f"factor.{name}": keys for name, keys in factors.items()}
-        facts = [row["fact"] for row in seed_rows("run_facts")]
         fields = [row["field"] for row in seed_rows("span_fields")]
-        self.table("attributes", section, [*facts, *fields, *(n for n in section if n.startswith("factor."))])
+        self.table("attributes", section, [*run_facts(), *fields, *(n for n in section if n.startswith("factor."))])
         return {name: self.texts(name, keys) for name, keys in section.items()}
 
     def price(self, model: str, price: Any) -> dict[str, float]:

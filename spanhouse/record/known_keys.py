@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from spanhouse.project.files import find_files
 from spanhouse.project.seed_table import read_table
-from spanhouse.seeds import built_in_columns, seed_rows
+from spanhouse.seeds import built_in_columns, run_facts, seed_rows
 from spanhouse.settings import Settings
 
 # The field of a key that a model reads by name, so that no seed lists it.
@@ -24,7 +24,7 @@ _ROLES = {(row["matches"], row["value"]): row["role"] for row in seed_rows("span
 class KnownKeys:
     def __init__(self, settings: Settings) -> None:
         self._aliases = [(row["key"], row["field"]) for row in seed_rows("attribute_aliases")]
-        self._aliases += [(f"run.{row['fact']}", f"run.{row['fact']}") for row in seed_rows("run_facts")]
+        self._aliases += [(f"run.{fact}", f"run.{fact}") for fact in run_facts()]
         self._aliases += [("run.factor.*", "run.factor"), *_own_aliases(settings)]
         # Bounded, since keys may hold ids.
         self.fields_of = lru_cache(maxsize=10_000)(self._fields_of)

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Collection, Mapping
-from functools import cache
 from typing import Any
 
 import pyarrow as pa
 
 from spanhouse.errors import did_you_mean
 from spanhouse.ingest import Batch, NotAnExport, UnreadableFile, vocabulary
-from spanhouse.seeds import seed_rows
+from spanhouse.seeds import run_facts
 
 # The `[scores]` of the settings.
 Scores = Mapping[str, Mapping[str, Any]]
@@ -32,14 +31,9 @@ class OnAnotherScale(UnreadableFile):
     """A column of scores has a number outside its range."""
 
 
-@cache
-def _facts() -> frozenset[str]:
-    return frozenset(row["fact"] for row in seed_rows("run_facts"))
-
-
 def _is_read(column: str, scores: Scores) -> bool:
     """Whether a column sets anything."""
-    return column in _facts() or column in _judgements(scores) or column.startswith("factor.")
+    return column in run_facts() or column in _judgements(scores) or column.startswith("factor.")
 
 
 def _judgements(scores: Scores) -> set[str]:
