@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from .limits import MAX_NESTING
+
 # Listed among a file's readers when some or all of it was not read, so that a later release tries it again.
 UNRECOGNISED = "unrecognised"
+TOO_DEEP = f"a value is nested more than {MAX_NESTING} levels deep"
 
 
 class NotAnExport(Exception):

@@ -17,7 +17,7 @@ from .errors import NotAnExport, UnreadableFile
 TRANSCRIPT_SCOPE = "spanhouse.transcript"
 # Harbor names a trial's folder for its task, and then two underscores and some random letters.
 _TRIAL_NAME = re.compile(r".+__[A-Za-z0-9]+")
-_TRIAL_RESULTS = ("result.json", "results.json")
+TRIAL_RESULTS = ("result.json", "results.json")
 
 
 class Given:
@@ -73,7 +73,7 @@ class Origin:
         """The folder of the Harbor trial whose agent wrote this file."""
         for folder in (folder for folder in self.path.parents if folder.name == "agent"):
             trial = folder.parent.parent.parent if folder.parent.parent.name == "steps" else folder.parent
-            if _TRIAL_NAME.fullmatch(trial.name) or self.given.in_folder(trial).keys() & set(_TRIAL_RESULTS):
+            if _TRIAL_NAME.fullmatch(trial.name) or self.given.in_folder(trial).keys() & set(TRIAL_RESULTS):
                 return trial
         return None
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from . import ids, limits, values
 from .bookmarks import Bookmark
-from .errors import UNRECOGNISED, BadRecord, NotAnExport, Reject, UnreadableFile
+from .errors import TOO_DEEP, UNRECOGNISED, BadRecord, NotAnExport, Reject, UnreadableFile
 from .origins import Origin
 from .shapes import as_number
 from .values import Record, json_object, text
@@ -201,7 +201,7 @@ class Rows:
         except BadRecord as error:
             self.reject(position, str(error), record)
         except RecursionError:
-            self.reject(position, f"a value is nested more than {limits.MAX_NESTING} levels deep", record)
+            self.reject(position, TOO_DEEP, record)
 
     @property
     def rejects(self) -> list[Reject]:

@@ -40,10 +40,13 @@ def first(record: Mapping[str, Any], *keys: str) -> Any:
     return None
 
 
-def inside(value: Any, *keys: str) -> Any:
-    """What lies at this path of keys, if objects lead there."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
+def inside(value: Any, *path: str | int) -> Any:
+    """What lies at this path of keys and indexes in a value of any shape, or None."""
+    for step in path:
+        if isinstance(step, int):
+            value = value[step] if isinstance(value, list) and len(value) > step else None
+        else:
+            value = value.get(step) if isinstance(value, dict) else None
     return value
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from .. import limits
+from ..errors import TOO_DEEP
 from ..values import Record
 from .json_outline import has_run_out
 from .records import Records
@@ -127,5 +127,5 @@ def reason(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
         return f"not valid JSON: {error.msg.removesuffix(' at').removesuffix(' starting').lower()}"
     if isinstance(error, RecursionError):
-        return f"a value is nested more than {limits.MAX_NESTING} levels deep"
+        return TOO_DEEP
     return "a number has too many digits"

@@ -2,6 +2,7 @@
 
 from pathlib import PurePosixPath
 
+from ..origins import TRIAL_RESULTS
 from ..shapes import as_number, as_object
 from ..times import instant_ns
 from ..transcripts import Log, Turn, Usage, stable_id, transcript_format
@@ -29,7 +30,7 @@ def _is_result(record: Record) -> bool:
 class _Reader(Log):
     def read(self, record: Record) -> None:
         folder, name = self.rows.origin.path.parent, text(record.get("trial_name"))
-        is_in_its_folder = self.rows.origin.path.name.startswith(("result.json", "results.json"))
+        is_in_its_folder = self.rows.origin.path.name.startswith(TRIAL_RESULTS)
         trial = folder if is_in_its_folder else folder / name.replace("/", "_")
         agent, error = as_object(record.get("agent_info") or {}), as_object(record.get("exception_info") or {})
         model, error_type = as_object(agent.get("model_info") or {}), text(error.get("exception_type"))

@@ -16,7 +16,7 @@ from ..errors import BadRecord
 from ..rows import Rows, Span
 from ..shapes import as_number, as_object, as_text
 from ..times import SECOND, instant_ns
-from ..values import Record, first
+from ..values import Record, first, inside
 
 SCOPE_NAME = "langsmith.export"
 # OpenTelemetry's event for attributes that travel apart from their span, and may come before or after it.
@@ -153,7 +153,7 @@ def _unwrapped(content: Any, key: str) -> Any:
     if isinstance(content, dict) and content.keys() == {key}:
         return content[key]
     if isinstance(content, dict) and content.keys() == {"prompts"}:
-        return _at(content, "prompts", 0)
+        return inside(content, "prompts", 0)
     return content
 
 
@@ -177,13 +177,13 @@ def _root_attributes(run: Record, metadata: Record) -> Record:
 def _call_attributes(run: Record, extra: Record, metadata: Record, start_ns: int) -> Record:
     outputs = run["outputs"]
     # An older SDK's patch does not repeat the type, so only a model's reply tells it.
-    is_reply = _at(outputs, "generations") or _at(outputs, "model") or "ls_model_name" in metadata
+    is_reply = inside(outputs, "generations") or inside(outputs, "model") or "ls_model_name" in metadata
     # A chain repeats the tokens and the cost of all that is below it.
     if (run.get("run_type") or ("llm" if is_reply else None)) not in ("llm", "embedding"):
         return {}
     parameters = dict(nested_object(extra.get("invocation_params")))
     first_token_ns = instant_ns(run.get("first_token_time"))
-    cost = first(run, "total_cost") or _at(metadata, "usage_metadata", "total_cost")
+    cost = first(run, "total_cost") or inside(metadata, "usage_metadata", "total_cost")
     return {
         "gen_ai.request.model": metadata.get("ls_model_name") or first(parameters, "model", "model_name", "model_id"),
         "gen_ai.tool.definitions": parameters.pop("tools", None),
@@ -195,15 +195,15 @@ def _call_attributes(run: Record, extra: Record, metadata: Record, start_ns: int
 
 
 def _usage(run: Record, outputs: Any, metadata: Record) -> Record:
-    message = _at(outputs, "generations", 0, 0, "message")
+    message = inside(outputs, "generations", 0, 0, "message")
     reports = (
         metadata.get("usage_metadata"),
-        _at(outputs, "usage_metadata"),
-        _at(message, "kwargs", "usage_metadata"),
-        _at(message, "usage_metadata"),
-        _at(outputs, "llm_output", "token_usage"),
-        _at(outputs, "llmOutput", "tokenUsage"),
-        _at(outputs, "usage"),
+        inside(outputs, "usage_metadata"),
+        inside(message, "kwargs", "usage_metadata"),
+        inside(message, "usage_metadata"),
+        inside(outputs, "llm_output", "token_usage"),
+        inside(outputs, "llmOutput", "tokenUsage"),
+        inside(outputs, "usage"),
         run.get("token_usage"),
         # Last, as the server estimates the run's own columns where the provider gave no count.
         run,
@@ -212,7 +212,7 @@ def _usage(run: Record, outputs: Any, metadata: Record) -> Record:
         if isinstance(report, dict) and first(report, *_USAGE_NAMES["input_tokens"]) is not None:
             usage = {name: decoded(first(report, *keys)) for name, keys in _USAGE_NAMES.items()}
             # The second API keeps the details one level down.
-            usage = {name: _at(value, "raw") or value for name, value in usage.items()}
+            usage = {name: inside(value, "raw") or value for name, value in usage.items()}
             if "cache_read_input_tokens" in report and usage["total_tokens"] is None:
                 return _anthropic_usage(usage)
             return {f"gen_ai.usage.{name}": values.whole_if_possible(count) for name, count in usage.items()}
@@ -224,16 +224,6 @@ def _anthropic_usage(usage: Record) -> Record:
     parts = ("input_tokens", "cache_read.input_tokens", "cache_write.input_tokens")
     usage["input_tokens"] = sum(values.integer(usage[part], "a count of tokens") for part in parts)
     return {f"gen_ai.usage.{name}": count for name, count in usage.items()}
-
-
-def _at(value: Any, *path: str | int) -> Any:
-    """What lies at a path in a value of any shape, or None."""
-    for step in path:
-        if isinstance(step, int):
-            value = value[step] if isinstance(value, list) and len(value) > step else None
-        else:
-            value = value.get(step) if isinstance(value, dict) else None
-    return value
 
 
 def _read_feedback_stats(stats: Record, span: Span, rows: Rows) -> None:

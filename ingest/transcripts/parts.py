@@ -20,8 +20,9 @@ def tool_result(call_id: Any, content: Any, is_error: Any = False) -> list[Recor
     """Its text, and then any images."""
     is_in_parts = isinstance(content, list) and all(isinstance(item, dict) and "type" in item for item in content)
     parts = parts_of(content if is_in_parts else text(content))
-    response = "\n".join(part["content"] for part in parts if part["type"] == "text")
-    result = {"type": TOOL_RESULT, "id": text(call_id), "response": response} | ({"is_error": True} if is_error else {})
+    result = {"type": TOOL_RESULT, "id": text(call_id), "response": text_of(parts)} | (
+        {"is_error": True} if is_error else {}
+    )
     return [result, *(part for part in parts if part["type"] == "blob")]
 
 
