@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from . import vocabulary
+from . import values, vocabulary
 from .bookmarks import Bookmark, checksum_of_first
 from .errors import UNRECOGNISED, BadRecord, NotAnExport, Reject, UnreadableFile
 from .ids import typed_trace_id_starts, typed_trace_ids
@@ -46,6 +46,7 @@ __all__ = [
     "reader_versions",
     "typed_trace_id_starts",
     "typed_trace_ids",
+    "values",
     "vocabulary",
 ]
 

@@ -1,8 +1,8 @@
 """Keeps out of a recording what would be kept out of the store and, if asked, all text."""
 
-import re
 from typing import Any
 
+from spanhouse.ingest import values
 from spanhouse.pipeline.load.masks import MaskRules, Masks
 from spanhouse.pipeline.load.nested_keys import parsed
 from spanhouse.record import plain
@@ -11,7 +11,6 @@ from spanhouse.record.otlp import Document
 from spanhouse.settings import Settings
 
 _IDS_AND_TIMES = ("Id", "UnixNano")
-_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 
 
 class Masker:
@@ -29,7 +28,7 @@ class Masker:
     def _of_part(self, part: Any) -> Any:
         """Every text is searched, whatever its field: a name, a status message, a trace state, a scope's version."""
         if isinstance(part, str):
-            return self._masks.of_prose(_searchable(part)).text
+            return self._masks.of_prose(values.text(part)).text
         if isinstance(part, list):
             return [self._of_part(item) for item in part]
         if not isinstance(part, dict):
@@ -47,21 +46,16 @@ class Masker:
 
     def _of_attributes(self, attributes: Document) -> Document:
         return {
-            self._of_part(key): self._of_value(_searchable(key), value)
+            self._of_part(key): self._of_value(values.text(key), value)
             for key, value in attributes.items()
             if not self._masks.drops((key,))
         }
 
     def _of_value(self, key: str, value: Any) -> Any:
-        text = _searchable(plain.as_text(value))
+        text = values.text(plain.as_text(value))
         masked = self._masks.of_attribute(key, text).text
         if masked == text:
             return value
         # A list or an object stays one, unless it was masked whole.
         structure = parsed(masked) if isinstance(value, list | dict) else None
         return masked if structure is None else structure
-
-
-def _searchable(text: str) -> str:
-    """A text that was cut through an emoji holds half a surrogate pair, which UTF-8 cannot."""
-    return text if text.isascii() else _HALF_A_PAIR.sub("\ufffd", text)
