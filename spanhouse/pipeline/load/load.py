@@ -220,8 +220,6 @@ def _grouped(files: list[InputFile], first_load_id: int, workers: int) -> Iterat
 
 
 def _check_named(result: "FileResult") -> None:
-    from spanhouse.ingest import FORMATS
-
     if not result.file.is_named or result.was_read:
         return
     name = "Standard input" if result.file.name == STANDARD_INPUT else result.file.name
@@ -229,8 +227,13 @@ def _check_named(result: "FileResult") -> None:
         raise WarehouseError(f"{name}: {result.rejects[-1].reason}")
     if result.reason:
         raise WarehouseError(f"{name} is not an export or a label file: {result.reason}.")
-    known = "; ".join(format.description for format in FORMATS)
-    raise WarehouseError(f"{name} is not an export or a label file. spanhouse reads: {known}.")
+    raise WarehouseError(f"{name} is not an export or a label file. {formats_read()}")
+
+
+def formats_read() -> str:
+    from spanhouse.ingest import FORMATS
+
+    return f"spanhouse reads: {'; '.join(format.description for format in FORMATS)}."
 
 
 def _count_files(results: list["FileResult"], history: History, summary: LoadSummary) -> None:

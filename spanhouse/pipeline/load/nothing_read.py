@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import PurePath
 
 from spanhouse.errors import WarehouseError
-from spanhouse.pipeline.load.load import NOT_AN_EXPORT, LoadSummary
+from spanhouse.pipeline.load.load import NOT_AN_EXPORT, LoadSummary, formats_read
 from spanhouse.wording import counted
 
 SHOWN_KINDS = 5
@@ -14,8 +14,6 @@ def check_something_was_read(load: LoadSummary) -> None:
     """Publishing would pass an empty or stale store off as the result."""
     if load.files or load.unchanged_files or not load.skipped:
         return
-    from spanhouse.ingest import FORMATS
-
     kinds = defaultdict(list)
     for skipped in load.skipped:
         kinds[PurePath(skipped["file"]).suffix.lower(), skipped["reason"]].append(skipped["file"])
@@ -23,8 +21,7 @@ def check_something_was_read(load: LoadSummary) -> None:
     for (suffix, reason), files in sorted(kinds.items(), key=lambda kind: -len(kind[1]))[:SHOWN_KINDS]:
         looks = _looks(files[0]) if reason == NOT_AN_EXPORT else reason
         lines.append(f"  {counted(len(files), f'{suffix} file'.strip())}, such as {files[0]}: {looks}.")
-    known = "; ".join(format.description for format in FORMATS)
-    raise WarehouseError("\n".join([*lines, f"spanhouse reads: {known}."]))
+    raise WarehouseError("\n".join([*lines, formats_read()]))
 
 
 def _looks(file: str) -> str:

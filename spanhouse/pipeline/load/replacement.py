@@ -7,16 +7,16 @@ when it was shorter or had another name. So a row of any outdated load goes too,
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from spanhouse.db.connections import Limits, run
+from spanhouse.db.connections import run
 from spanhouse.db.quoting import quote
 from spanhouse.pipeline.load.duplicates import KEYS, files_sharing_a_trace
 from spanhouse.pipeline.load.history import IS_OUTDATED, IS_SUPERSEDED, has_outdated_loads, has_superseded_loads
+from spanhouse.pipeline.load.rewriting import RewriteJob, rewrite_files
 from spanhouse.pipeline.workers.pool import Workers
-from spanhouse.store.base import Store
 from spanhouse.store.files import files_with
 from spanhouse.store.journal import scan_ingested
 from spanhouse.store.manifest import INDEX
-from spanhouse.store.raw import RawFile, replace_files, rewrite
+from spanhouse.store.raw import RawFile, replace_files
 from spanhouse.store.writer import Writer
 
 
@@ -47,14 +47,6 @@ _LIKENESS = {
         columns=f"time_ns is not null and {_EVALUATION} is not null as is_dated_evaluation",
     ),
 }
-
-
-@dataclass(frozen=True)
-class DropJob:
-    store: Store
-    table: str
-    path: str
-    rows: list[int]
 
 
 def drop_old_readings(writer: Writer, workers: Workers, new: Mapping[str, Sequence[RawFile]]) -> int:
@@ -89,7 +81,7 @@ def _drop(writer: Writer, workers: Workers, table: str, new: Sequence[RawFile]) 
     _find_old_readings(writer, table, sorted(candidates), new)
     found = {path for (path,) in run(writer.connection, "select distinct path from old_readings")}
     paths = sorted(found & candidates)
-    kept = list(workers.map(drop_rows_of_file, _jobs(writer, table, paths), len(paths)))
+    kept = list(workers.map(rewrite_files, _jobs(writer, table, paths), len(paths)))
     replace_files(writer.manifest.ingested, table, paths, [file for files in kept for file in files])
 
 
@@ -120,11 +112,7 @@ def _find_old_readings(writer: Writer, table: str, paths: list[str], new: Sequen
     )
 
 
-def _jobs(writer: Writer, table: str, paths: list[str]) -> Iterator[DropJob]:
+def _jobs(writer: Writer, table: str, paths: list[str]) -> Iterator[RewriteJob]:
     for path in paths:
         [(rows,)] = run(writer.connection, f"select list(row) from old_readings where path = {quote(path)}")
-        yield DropJob(writer.store, table, path, rows)
-
-
-def drop_rows_of_file(job: DropJob, limits: Limits) -> list[RawFile]:
-    return rewrite(job.store, job.table, {job.path: job.rows})
+        yield RewriteJob(writer.store, table, {path: rows})
