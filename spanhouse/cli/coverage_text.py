@@ -34,15 +34,10 @@ def write_coverage(coverage: Coverage, with_all: bool, out: TextIO) -> None:
 
 
 def _write_all(analyses: list[Row], out: TextIO) -> None:
-    rows = [
-        (
-            row["analysis"],
-            "none" if row["share"] is None else f"{percent_down(row['share']):>4}",
-            row["unit"],
-            row["unlock"],
-        )
-        for row in analyses
-    ]
+    rows = []
+    for row in analyses:
+        share = "none" if row["share"] is None else percent_down(row["share"])
+        rows.append((row["analysis"], f"{share:>4}", row["unit"], row["unlock"]))
     write_table(["analysis", "share", "of", "to unlock the rest"], rows, out)
 
 
