@@ -197,6 +197,13 @@ def test_a_release_is_gated_as_it_is_now(built, workload, options, seconds, basi
     assert (row["level_value"], row["basis"]) == (seconds, basis)
 
 
+def test_the_mart_counts_every_one_of_the_latest_days(built):
+    """Release 2 ran ten times a day, from May 31 to June 13. With too many days, the mart would drop the last."""
+    [found] = built.json("compare", "1", "2", "--by", "release", "--workload", "decays")["comparisons"]
+    assert {(row["runs"], row["last_day"]) for row in found["unpaired"] if row["runs"]} == {(70, "2026-06-13")}
+    assert any("2 from 2026-06-07 to 2026-06-13" in caution for caution in found["cautions"])
+
+
 def test_releases_have_no_tasks_to_gate_on(built):
     assert (
         "not paired by task"
