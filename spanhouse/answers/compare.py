@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from spanhouse.addresses import Location
-from spanhouse.answers.arms import UNKNOWNS, Arms, Pair, Record, caching_gap, undecided_intervals, unknown_runs
+from spanhouse.answers.arms import UNKNOWNS, Arms, Pair, caching_gap, undecided_intervals, unknown_runs
 from spanhouse.answers.latest_days import latest_days
 from spanhouse.answers.metrics import comparison_metrics
-from spanhouse.answers.tables import open_tables
+from spanhouse.answers.tables import Row, open_tables
 from spanhouse.answers.task_changes import Change, Task, read_tasks
 from spanhouse.answers.verdicts import UNCONFIRMED, answer_sentence, is_unconfirmed
 from spanhouse.db.connections import Connection, run
@@ -20,7 +20,6 @@ from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.slices.choice import WHOLE, Slice
 from spanhouse.slices.opening import narrowed
 from spanhouse.slices.sliced_views import PartsAsExperiments
-from spanhouse.store.opening import open_store
 from spanhouse.store.reading import open_views
 from spanhouse.wording import Number
 
@@ -55,7 +54,7 @@ DESIGN_READS = RELEASE_READS | {
     "int_task_runs": f"{PLACE} design",
 }
 READS = {"design": DESIGN_READS, "release": RELEASE_READS}
-# It says which verdicts are confirmed. A build of only some models may have left it out.
+# It says which verdicts are confirmed.
 SOUND = "int_sound_differences"
 # A period takes the place of `window_days`.
 ALL_HISTORY = datetime(1, 1, 1, tzinfo=UTC)
@@ -80,13 +79,13 @@ class Comparison:
     # The verdicts of the paired tasks, in the words of the report.
     answer: str = ""
     # The baseline's row of design_summary, then the design's. Releases have none.
-    summaries: list[Record] = field(default_factory=list)
+    summaries: list[Row] = field(default_factory=list)
     # Paired by task.
-    metrics: list[Record] = field(default_factory=list)
-    classes: list[Record] = field(default_factory=list)
+    metrics: list[Row] = field(default_factory=list)
+    classes: list[Row] = field(default_factory=list)
     # Only where no task is paired.
-    unpaired: list[Record] = field(default_factory=list)
-    failures: list[Record] = field(default_factory=list)
+    unpaired: list[Row] = field(default_factory=list)
+    failures: list[Row] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
     # Every task that either design ran. Releases have none.
     tasks: list[Task] = field(default_factory=list)
@@ -96,14 +95,18 @@ class Comparison:
     def tasks_that(self, change: Change) -> list[Task]:
         return [task for task in self.tasks if task.change == change]
 
-    def paired_metrics(self) -> list[Record]:
+    def paired_metrics(self) -> list[Row]:
         return [row for row in self.metrics if row["tasks"]]
 
-    def paired_classes(self) -> list[Record]:
-        """They are all on one metric: the score or, where no task has one, completion."""
+    def quality(self) -> str:
+        """The metric that says which design does the job better."""
+        return "score" if any(row["metric"] == "score" for row in self.paired_metrics()) else "completion"
+
+    def paired_classes(self) -> list[Row]:
+        """They are all on the metric of quality."""
         return [row for row in self.classes if row["tasks"]]
 
-    def unpaired_metrics(self) -> list[Record]:
+    def unpaired_metrics(self) -> list[Row]:
         return [row for row in self.unpaired if row["conversations"]]
 
     def over_all_runs(self) -> list[Figure]:
@@ -129,8 +132,7 @@ def compare(
         chosen = replace(chosen, by=None)
     if baseline == design:
         raise WarehouseError(f"Name two different {dimension}s.")
-    has_sound = SOUND in open_store(store).read_manifest().published
-    connection = open_tables(store, READS[dimension] | ({SOUND: ""} if has_sound else {}))
+    connection = open_tables(store, READS[dimension], optional={SOUND: ""})
     _check_names(connection, dimension, [baseline, design])
     pair = Pair(dimension, baseline, design, workload, experiment)
     if not pair.arms(connection, "runs"):
@@ -216,8 +218,8 @@ def _gather(arms: Arms) -> Comparison:
 def _add_designs(found: Comparison, arms: Arms) -> None:
     found.summaries = arms.rows("design_summary", "*", f"order by design = {quote(arms.level)}")
     found.metrics = _in_order(arms.compared("design_comparisons", "design"))
-    quality = "score" if any(row["metric"] == "score" for row in found.paired_metrics()) else "completion"
-    found.classes = arms.compared("class_comparisons", "design", f"and metric = '{quality}' order by task_class")
+    on_quality = f"and metric = '{found.quality()}' order by task_class"
+    found.classes = arms.compared("class_comparisons", "design", on_quality)
     counts = ", ".join(
         f"coalesce(sum(runs) filter (design = {quote(name)}), 0) as {side}_runs"
         for side, name in (("baseline", arms.baseline), ("design", arms.level))
@@ -246,10 +248,9 @@ def _answer(found: Comparison) -> str:
     if not metrics:
         return ""
     classes = [row | {"subject": row["task_class"], "baseline": found.baseline} for row in found.paired_classes()]
-    quality = "score" if "score" in metrics else "completion"
-    return answer_sentence(found.design, quality, {found.baseline: metrics}, classes)
+    return answer_sentence(found.design, found.quality(), {found.baseline: metrics}, classes)
 
 
-def _in_order(rows: list[Record]) -> list[Record]:
+def _in_order(rows: list[Row]) -> list[Row]:
     by_metric = {row["metric"]: row for row in rows}
     return [by_metric[name] for name in comparison_metrics() if name in by_metric]

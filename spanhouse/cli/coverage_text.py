@@ -4,20 +4,21 @@ import textwrap
 from collections import defaultdict
 from typing import TextIO
 
-from spanhouse.answers.coverage import NO_RUNS, Coverage, Record
+from spanhouse.answers.coverage import Coverage
+from spanhouse.answers.tables import Row
 from spanhouse.cli.rows import write_records, write_table
 from spanhouse.escaping import printable
 from spanhouse.wording import percent_down
 
 WIDTH = 118
+NO_RUNS = "There are no runs: no trace has a model call, a tool call, a plan, a stage or a run.* attribute."
 
 
 def write_coverage(coverage: Coverage, with_all: bool, out: TextIO) -> None:
     if not coverage.analyses:
         out.write(f"{NO_RUNS}\n")
     elif with_all:
-        rows = [(analysis, f"{share:>4}", *rest) for analysis, share, *rest in coverage.worded_analyses()]
-        write_table(["analysis", "share", "of", "to unlock the rest"], rows, out)
+        _write_all(coverage.analyses, out)
     else:
         _write_advice(coverage.worth_unlocking(), out)
         _write_the_rest([row for row in coverage.analyses if row["priority"] is None], out)
@@ -32,7 +33,15 @@ def write_coverage(coverage: Coverage, with_all: bool, out: TextIO) -> None:
             write_records(records, out)
 
 
-def _write_advice(analyses: list[Record], out: TextIO) -> None:
+def _write_all(analyses: list[Row], out: TextIO) -> None:
+    rows = []
+    for row in analyses:
+        share = "none" if row["share"] is None else percent_down(row["share"])
+        rows.append((row["analysis"], f"{share:>4}", row["unit"], row["unlock"]))
+    write_table(["analysis", "share", "of", "to unlock the rest"], rows, out)
+
+
+def _write_advice(analyses: list[Row], out: TextIO) -> None:
     """Each remedy once, with all that it would unlock."""
     by_remedy = defaultdict(list)
     for row in analyses:
@@ -43,7 +52,7 @@ def _write_advice(analyses: list[Record], out: TextIO) -> None:
         _write_wrapped(remedy, out)
 
 
-def _write_the_rest(analyses: list[Record], out: TextIO) -> None:
+def _write_the_rest(analyses: list[Row], out: TextIO) -> None:
     answered = [
         row["analysis"] if row["share"] == 1 else f"{row['analysis']} ({_share(row)})"
         for row in analyses
@@ -60,7 +69,7 @@ def _write_the_rest(analyses: list[Record], out: TextIO) -> None:
             _write_wrapped(", ".join(names), out)
 
 
-def _share(row: Record) -> str:
+def _share(row: Row) -> str:
     return f"{percent_down(row['share'])} of {row['unit']}"
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from spanhouse.report.marts import Row
+from spanhouse.answers.tables import Row
 from spanhouse.wording import Number, clipped, finite, name_in_sentence
 
 Chart = dict[str, Any]
@@ -97,6 +97,10 @@ def bars(
         }
         for title, rows in shown.items()
     ]
+
+
+def is_one_bar(rows_by_title: Mapping[str, Sequence[Row]]) -> bool:
+    return all(len(rows) < 2 for rows in rows_by_title.values())
 
 
 def _first_rows(rows: Sequence[Row], marker: Marker) -> list[Row]:

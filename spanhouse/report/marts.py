@@ -6,15 +6,13 @@ so that such a mart costs only its own panel, and any error that comes later is 
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
 
-from spanhouse.answers.tables import published_columns
+from spanhouse.answers.tables import Row, published_columns
 from spanhouse.db.connections import records
 from spanhouse.db.quoting import quote_name
 from spanhouse.names import name_or_stand_in
 from spanhouse.store.views import Views
 
-Row = dict[str, Any]
 # A workload and an experiment.
 Place = tuple[str, str]
 
@@ -67,8 +65,8 @@ SPEND = Mart(
 )
 SPEND_CHANGES = Mart("spend_changes", texts="", days="day")
 UNPRICED = Mart("unpriced_models", texts="model reason", counts="calls")
-COMPOSITION = Mart("input_composition", texts="design kind tool", figures="input_tokens cost_usd share")
-CACHE_MISSES = Mart("cache_misses", texts="design stage cause", counts="calls missed_tokens", figures="cost_usd")
+COMPOSITION = Mart("input_composition", texts="design kind tool", figures="cost_usd share")
+CACHE_MISSES = Mart("cache_misses", texts="design cause", counts="calls missed_tokens", figures="cost_usd")
 TURNS = Mart("turn_costs", texts="design", counts="turn runs", figures="input_tokens_mean cost_per_run_usd")
 PLAN_LENGTHS = Mart("plan_length_histogram", texts="design plan_length", counts="runs pct")
 CLASS_SCORES = Mart("class_scores", texts="design task_class", counts="runs", figures="scored_runs mean_score")

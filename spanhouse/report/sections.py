@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from spanhouse.answers.summary_wording import traffic_failure_rate
+from spanhouse.answers.tables import Row
 from spanhouse.db.connections import records, run
 from spanhouse.report import marts
-from spanhouse.report.marts import Mart, MartReader, Place, Row
+from spanhouse.report.marts import Mart, MartReader, Place
 
 MAX_SECTIONS = 100
 MAX_DESIGNS = 6
@@ -38,9 +39,7 @@ class Section:
         """This experiment's rows of a query that covers them all."""
         return self.reader.rows(sql, (self.workload, self.experiment))
 
-    def by_design(
-        self, mart: Mart, order: str = "design", limit: int = 100, query: str = "from mart"
-    ) -> dict[str, list[Row]]:
+    def by_design(self, mart: Mart, order: str, limit: int = 100, query: str = "from mart") -> dict[str, list[Row]]:
         """The first rows of each design that has any. Each says how many its design has, as `rows_in_all`."""
         rows = self.rows(
             f"""with mart as (

@@ -1,14 +1,12 @@
 """The timelines of example runs: spans, times, tokens, cost and types of error, and no text."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
-from spanhouse.answers.tables import among, rows_if_published
-from spanhouse.answers.trace import TreeNode, walk
+from spanhouse.answers.tables import Row, among, rows_if_published
+from spanhouse.answers.trace import TreeNode, by_trace, walk
 from spanhouse.names import looks_like_name
-from spanhouse.report.marts import Row
 from spanhouse.store.views import Views
 
 MAX_SPANS_READ = 100_000
@@ -16,7 +14,7 @@ MAX_SPANS_SHOWN = 40
 # Marked spans, and those that they lie in, may take more room.
 MAX_SPANS_MARKED = 80
 READS = {
-    "runs": "design, task_id, started_at, outcome, succeeded, failure_class, score, spans, wall_seconds, input_tokens, "
+    "runs": "design, task_id, started_at, outcome, failure_class, score, spans, wall_seconds, input_tokens, "
     "output_tokens, cost_usd",
     "spans": "span_id, parent_span_id, name, span_type, start_ns, end_ns, is_error, error_type",
     "llm_calls": "span_id, model, input_tokens, output_tokens, cache_read_tokens, cost_usd, is_repeat",
@@ -65,13 +63,9 @@ def read_runs(views: Views, trace_ids: Sequence[str]) -> dict[str, Run]:
 
 
 def _read(views: Views, table: str, trace_ids: list[str]) -> dict[str, list[Row]]:
-    by_trace: dict[str, list[Row]] = defaultdict(list)
-    if trace_ids:
-        columns = f"trace_id, {READS[table]}"
-        sql = f"select {columns} from {table} where {among(trace_ids)}"
-        for row in rows_if_published(views, table, columns.replace(",", ""), sql):
-            by_trace[row["trace_id"]].append(row)
-    return by_trace
+    columns = f"trace_id, {READS[table]}"
+    sql = f"select {columns} from {table} where {among(trace_ids)}"
+    return by_trace(rows_if_published(views, table, columns.replace(",", ""), sql) if trace_ids else [])
 
 
 def _joined(spans: list[Row], calls: list[Row], tools: list[Row]) -> list[Row]:

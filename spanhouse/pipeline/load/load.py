@@ -16,7 +16,7 @@ from spanhouse.pipeline.load.stored_credentials import apply_changed_rules, file
 from spanhouse.pipeline.workers.opening import Resources, open_for_work
 from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.pipeline.workers.processes import processes_on_demand
-from spanhouse.progress import Progress, ignore_progress
+from spanhouse.progress import Progress
 from spanhouse.settings import Settings
 from spanhouse.store.files import drop_rows
 from spanhouse.store.health import find_faults, mend_sources
@@ -71,9 +71,7 @@ class LoadSummary:
             self.refused_files.append(file)
 
 
-def ingest_paths(
-    settings: Settings, paths: Sequence[str], resources: Resources, progress: Progress = ignore_progress
-) -> LoadSummary:
+def ingest_paths(settings: Settings, paths: Sequence[str], resources: Resources, progress: Progress) -> LoadSummary:
     check_paths(paths)
     with open_for_work(settings, resources) as (writer, workers):
         create_source_tables(writer)
@@ -222,8 +220,6 @@ def _grouped(files: list[InputFile], first_load_id: int, workers: int) -> Iterat
 
 
 def _check_named(result: "FileResult") -> None:
-    from spanhouse.ingest import FORMATS
-
     if not result.file.is_named or result.was_read:
         return
     name = "Standard input" if result.file.name == STANDARD_INPUT else result.file.name
@@ -231,8 +227,13 @@ def _check_named(result: "FileResult") -> None:
         raise WarehouseError(f"{name}: {result.rejects[-1].reason}")
     if result.reason:
         raise WarehouseError(f"{name} is not an export or a label file: {result.reason}.")
-    known = "; ".join(format.description for format in FORMATS)
-    raise WarehouseError(f"{name} is not an export or a label file. spanhouse reads: {known}.")
+    raise WarehouseError(f"{name} is not an export or a label file. {formats_read()}")
+
+
+def formats_read() -> str:
+    from spanhouse.ingest import FORMATS
+
+    return f"spanhouse reads: {'; '.join(format.description for format in FORMATS)}."
 
 
 def _count_files(results: list["FileResult"], history: History, summary: LoadSummary) -> None:
