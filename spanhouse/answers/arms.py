@@ -128,8 +128,8 @@ def caching_gap(summaries: list[Row]) -> Iterator[str]:
     rates = [summary["cache_hit_rate"] or 0 for summary in summaries]
     only_one_caches = min(rates) == 0 and max(rates) > CACHE_IN_USE
     if only_one_caches or abs(rates[0] - rates[1]) > CACHE_GAP:
-        before, after = map(percent, rates)
-        yield f"Caching differs, which moves cost: {before} of input is cached against {after}."
+        first, second = (f"{percent(rate)} in {row['design']}" for rate, row in zip(rates, summaries, strict=True))
+        yield f"Caching differs, which moves cost. The share of input that is cached is {first}, and {second}."
 
 
 def unknown_runs(summaries: list[Row]) -> Iterator[str]:
@@ -142,7 +142,7 @@ def unknown_runs(summaries: list[Row]) -> Iterator[str]:
 def undecided_intervals(rows: list[Row]) -> Iterator[str]:
     undecided = [row for row in rows if row["verdict"] == "none measurable" and row["ci_low"] is not None]
     if any(row["ci_low"] > 0 or row["ci_high"] < 0 for row in undecided):
-        yield "An interval that excludes 0 is still none measurable where too small a sample makes the gap."
+        yield "Some intervals exclude 0, yet the verdict is none measurable: a sample this small could differ as much by chance."
 
 
 def _against(sets: Row) -> str:

@@ -83,12 +83,13 @@ def as_line(finding: Finding) -> str:
 
 
 def money_at_stake(finding: Finding) -> str:
-    """As in "Would save $12.40, 18% of spend, $3.10 for 1,000 runs". Empty if the finding has no price."""
+    """As in "Would save $12.40, 18% of the design's spend, $3.10 for 1,000 runs". Empty if it has no price."""
     if finding["cost_usd"] is None:
         return ""
     parts = [usd_in_sentence(finding["cost_usd"])]
     if finding["spend_share"] is not None:
-        parts.append(f"{percent(finding['spend_share'])} of spend")
+        payer = "design" if finding["design"] is not None else "experiment"
+        parts.append(f"{percent(finding['spend_share'])} of the {payer}'s spend")
     if finding["cost_per_thousand_runs_usd"] is not None:
         parts.append(f"{usd(finding['cost_per_thousand_runs_usd'])} for 1,000 runs")
     if finding["stake_is"] == "saving":

@@ -74,7 +74,7 @@ def test_a_build_of_three_runs_ends_with_the_whole_picture(three_runs):
         "Causes    The traces show none; label failed runs with a failure_class",
         "Latency   median 5 s, p95 30 s",
     ]
-    assert "Would save $0.45, 83% of spend, $150 for 1,000 runs." in three_runs[1]
+    assert "Would save $0.45, 83% of the design's spend, $150 for 1,000 runs." in three_runs[1]
     assert "\x1b" not in three_runs[1]
 
 
