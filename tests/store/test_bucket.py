@@ -116,7 +116,9 @@ def test_a_night_fetches_no_old_prompts_though_every_export_is_checked_out_again
             runner.write(f"exports/{day}.jsonl", talk(day, chars=100 if day else 2_000_000))
         bucket.requests.clear()
         assert runner.quick_build("exports", "--store", bucket.store)["load"]["files"] == 1
-    assert sum(request.bytes for request in bucket.requests) < sum(bucket.sizes().values()) / 5
+    # The first day's prompt is a file of a megabyte. The manifest's size does not depend on it.
+    moved = sum(request.bytes for request in bucket.requests if "/data/" in request.path)
+    assert moved < max(bucket.sizes().values()) / 10
 
 
 @on_both
