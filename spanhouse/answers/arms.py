@@ -142,7 +142,10 @@ def unknown_runs(summaries: list[Row]) -> Iterator[str]:
 def undecided_intervals(rows: list[Row]) -> Iterator[str]:
     undecided = [row for row in rows if row["verdict"] == "none measurable" and row["ci_low"] is not None]
     if any(row["ci_low"] > 0 or row["ci_high"] < 0 for row in undecided):
-        yield "Some intervals exclude 0, yet the verdict is none measurable: a sample this small could differ as much by chance."
+        yield (
+            "Some intervals exclude 0, yet the verdict is none measurable: "
+            "a sample this small could differ as much by chance."
+        )
 
 
 def _against(sets: Row) -> str:
