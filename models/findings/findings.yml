@@ -32,7 +32,7 @@ models:
       - {name: chart, description: The panel of the report that shows it.}
       - {name: query, description: SQL that returns its figure and its stake.}
       - {name: example_trace_ids, description: "Up to five runs that show it, worst first."}
-      - {name: spend_share, description: "cost_usd as a share of the design's spend, or of the experiment's if it names no design."}
+      - {name: spend_share, description: "cost_usd as a share of the spend of `paid_by`, or else of the design, or else of the experiment."}
       - {name: cost_per_thousand_runs_usd, description: "cost_usd for 1,000 of the same runs."}
       - name: stake_is
         description: >
@@ -48,6 +48,7 @@ models:
       - {name: earlier_rate, description: "Its rate before `changed_on`, if there were earlier days."}
       - {name: history, description: "What has become of it, and what else changed with it, in words."}
       - {name: folded_ids, description: The ids of the symptoms that are told as part of it.}
+      - {name: paid_by, description: "The design that pays cost_usd, if that is not `design`: the one that the advice would replace."}
 
   - name: past_findings
     description: One row per finding that was fixed, is dismissed or has ended, latest first. Its figures are of its last period.

@@ -62,6 +62,7 @@ select
     earlier_rate,
     {{ say_history() }} as history,
     coalesce(folded_ids, []) as folded_ids,
+    paid_by,
     if(saved_usd > 0, saved_usd, null) as saved_usd,
     is_present,
     trace_ids,

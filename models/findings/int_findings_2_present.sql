@@ -16,7 +16,7 @@ with payers as (
 select
     {%- for column in [
         'id', 'workload', 'experiment', 'design', 'kind', 'subject', 'baseline', 'advice', 'chart', 'stake_is', 'trace_ids',
-        'is_recent_change', 'symptom_level', 'ends_on', 'finding_model'
+        'is_recent_change', 'symptom_level', 'ends_on', 'finding_model', 'paid_by'
     ] %}
     found.{{ column }},
     {%- endfor %}

@@ -11,7 +11,7 @@ from spanhouse.errors import WarehouseError, did_you_mean
 from spanhouse.slices.opening import require
 from spanhouse.store.reading import open_views
 from spanhouse.store.views import Views
-from spanhouse.wording import percent, usd, usd_in_sentence
+from spanhouse.wording import name_in_sentence, percent, usd, usd_in_sentence
 
 Finding = dict[str, Any]
 
@@ -19,7 +19,7 @@ NAMES = ("workload", "experiment", "design")
 TEXTS = ("kind", "subject", "baseline", "headline", "history", "advice", "uncertainty", "chart", "query", "stake_is")
 NUMBERS = ("figure", "cost_usd", "risk_runs", "spend_share", "cost_per_thousand_runs_usd", "saved_usd")
 TYPES = (
-    dict.fromkeys(("id", "status", *NAMES, *TEXTS), "varchar")
+    dict.fromkeys(("id", "status", *NAMES, *TEXTS, "paid_by"), "varchar")
     | dict.fromkeys(("first_seen", "last_seen", "changed_on"), "date")
     | dict.fromkeys(NUMBERS, "double")
     | {"example_trace_ids": "varchar[]"}
@@ -88,13 +88,18 @@ def money_at_stake(finding: Finding) -> str:
         return ""
     parts = [usd_in_sentence(finding["cost_usd"])]
     if finding["spend_share"] is not None:
-        payer = "design" if finding["design"] is not None else "experiment"
-        parts.append(f"{percent(finding['spend_share'])} of the {payer}'s spend")
+        parts.append(f"{percent(finding['spend_share'])} of {_whose_spend(finding)}")
     if finding["cost_per_thousand_runs_usd"] is not None:
         parts.append(f"{usd(finding['cost_per_thousand_runs_usd'])} for 1,000 runs")
     if finding["stake_is"] == "saving":
         return f"Would save {', '.join(parts)}"
     return f"Cost {', '.join(parts)}; a fix may save only part of it"
+
+
+def _whose_spend(finding: Finding) -> str:
+    if finding["paid_by"] is not None:
+        return f"the spend of {name_in_sentence(finding['paid_by'])}"
+    return "the design's spend" if finding["design"] is not None else "the experiment's spend"
 
 
 def examples_of(finding: Finding) -> list[str]:

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from spanhouse.answers.findings import as_line
+from spanhouse.answers.findings import as_line, list_findings, money_at_stake
 from spanhouse.answers.summary import read_summary
 from spanhouse.cli import cli
 from spanhouse.db.connections import records
@@ -83,6 +83,14 @@ def test_nothing_is_found_twice(demo):
 def test_production_comes_first(demo):
     is_experiment = [row["experiment"] != "production" for row in rows(demo, "from findings order by rank")]
     assert is_experiment == sorted(is_experiment)
+
+
+def test_the_saving_from_replacing_a_design_is_a_share_of_what_that_design_spends(demo):
+    place = "experiment = 'topology' and design = 'five-stage'"
+    [dear] = rows(demo, f"select sum(cost_usd)::double as usd from runs where {place}")
+    findings = list_findings(demo.store, "present", "support")
+    [found] = [found for found in findings if (found["kind"], found["baseline"]) == ("cheaper_design", "five-stage")]
+    assert f"{found['cost_usd'] / dear['usd']:.0%} of the spend of `five-stage`" in money_at_stake(found)
 
 
 def test_a_loop_is_not_blamed_for_its_own_history(demo):
