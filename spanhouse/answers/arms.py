@@ -128,7 +128,7 @@ def caching_gap(summaries: list[Row]) -> Iterator[str]:
     rates = [summary["cache_hit_rate"] or 0 for summary in summaries]
     only_one_caches = min(rates) == 0 and max(rates) > CACHE_IN_USE
     if only_one_caches or abs(rates[0] - rates[1]) > CACHE_GAP:
-        first, second = (f"{percent(rate)} in {row['design']}" for rate, row in zip(rates, summaries, strict=True))
+        first, second = (f"{percent(row['cache_hit_rate'])} in {row['design']}" for row in summaries)
         yield f"Caching differs, which moves cost. The share of input that is cached is {first}, and {second}."
 
 

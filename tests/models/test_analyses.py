@@ -181,7 +181,12 @@ def test_compare_lays_out_differences_classes_and_failures(built, demo):
         (
             "same",
             "few",
-            ["different models: test-model against gpt-4o", "Caching differs", "188 tasks are unpaired", "1 of the 12"],
+            [
+                "different models: test-model against gpt-4o",
+                "cached is unknown in same, and 80% in few",
+                "188 tasks are unpaired",
+                "1 of the 12",
+            ],
         ),
         ("before", "after", ["adjacent periods", "200 runs have no run.task_id"]),
     ],
