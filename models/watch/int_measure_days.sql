@@ -12,21 +12,21 @@ measures as (
 
 limits as (
     -- One run that hangs for a day must neither raise an alarm nor hide the next one.
-    select hash(workload, day, measure, subject) as day_key, 10 * quantile_disc(hits / trials, 0.9) as limit_per_trial
+    select day, hash(workload, measure, subject) as series_key, 10 * quantile_disc(hits / trials, 0.9) as limit_per_trial
     from measures
     where hits > 0 and not {{ is_share() }}
-    group by day_key
+    group by day, series_key
 ),
 
 counts as (
     select
-        workload, day, measure, subject, has_root, 1 as runs, 1 as alike_runs,
+        workload, measures.day, measure, subject, has_root, 1 as runs, 1 as alike_runs,
         least(measures.hits, measures.trials * limit_per_trial) * {{ weight() }} as hits,
         measures.trials * {{ weight() }} as trials,
         if(measure = 'cost_per_run', measures.hits, null) as cost_usd,
         case measure when 'cost_per_run' then null when 'score' then measures.hits else sign(measures.hits) end as risk_runs
     from measures
-    left join limits on day_key = hash(workload, day, measure, subject)
+    left join limits on limits.day = measures.day and series_key = hash(workload, measure, subject)
 )
 
 select workload, day, measure, subject, has_root, {{ daily_sums() }}

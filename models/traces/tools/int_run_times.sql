@@ -1,6 +1,7 @@
 -- One row per trace and thing that it waited on, with for how long. Each moment of a trace counts once.
 -- Of the things that are under way, it goes to the first in `tiers` and, within a tier, to the one that ends last.
-{{ config(materialized='per_trace') }}
+{#- Intervals are numbered across traces, but a number is only ever compared with others of its own trace. #}
+{{ config(materialized='per_trace', check_per_trace=false) }}
 {#- Some frameworks keep a call's span open while its tools work. A holder is a step during which a call starts. #}
 {%- set tiers = ['person', 'tool', 'call', 'pause', 'holder', 'whole'] %}
 
