@@ -32,4 +32,4 @@ counts as (
 select workload, day, measure, subject, has_root, {{ daily_sums() }}
 from counts
 group by all
-order by all
+order by workload, day, measure, subject, has_root

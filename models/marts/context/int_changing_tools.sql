@@ -5,4 +5,4 @@ select distinct workload, tool
 from {{ ref('int_tool_rows') }}
 inner join {{ ref('windowed_runs') }} using (trace_id)
 where has_several_answers
-order by all
+order by workload, tool
