@@ -17,7 +17,7 @@ with calls as (
 
 select
     trace_id,
-    span_id,
+    calls.span_id,
     start_ns,
     end_ns,
     is_error,
@@ -41,6 +41,7 @@ select
     is_output_estimated,
     {{ take_missing('calls', 'others') }}
 from calls
-anti join {{ ref('int_twins') }} using (trace_id, span_id)
-left join {{ ref('int_twin_fields') }} as others using (trace_id, span_id)
-left join {{ ref('int_histories') }} as histories using (trace_id, span_id)
+-- By number, since span ids are a quarter of what is stored of a call, and most readers want none.
+anti join {{ ref('int_twins') }} using (trace_id, call_number)
+left join {{ ref('int_twin_fields') }} as others using (trace_id, call_number)
+left join {{ ref('int_histories') }} as histories using (trace_id, call_number)

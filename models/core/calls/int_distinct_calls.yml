@@ -10,12 +10,12 @@ unit_tests:
       - input: ref('int_calls')
         format: csv
         rows: |
-          trace_id,span_id,input_tokens
-          kept,a,25
-          twin,b,100
+          trace_id,call_number,input_tokens
+          kept,2,25
+          twin,1,100
       - input: ref('int_twins')
         rows:
-          - {trace_id: twin, span_id: b, kept_trace_id: kept, kept_span_id: a, input_tokens: 100, cache_read_tokens: 75}
+          - {trace_id: twin, call_number: 1, kept_trace_id: kept, kept_call_number: 2, input_tokens: 100, cache_read_tokens: 75}
     expect:
       rows:
         - {trace_id: kept, input_tokens: 100, cache_read_tokens: 75}

@@ -76,6 +76,7 @@ measured as (
     select
         trace_id,
         span_id,
+        call_number,
         inputs.* exclude (unmeasured_reason),
         last_place,
         start_ns,
@@ -97,6 +98,7 @@ measured as (
 select
     trace_id,
     span_id,
+    call_number,
     history_key,
     place,
     last_place,

@@ -3,4 +3,4 @@ models:
     description: One row per call that other traces reported too, with what those reports can supply to it.
     data_tests:
       - unique_combination_of_columns:
-          arguments: {combination_of_columns: [trace_id, span_id]}
+          arguments: {combination_of_columns: [trace_id, call_number]}

@@ -45,6 +45,7 @@ twins as (
 select
     calls.trace_id,
     calls.span_id,
+    calls.call_number,
     calls.start_ns,
     calls.is_alone,
     calls.input_tokens,
@@ -52,7 +53,8 @@ select
     calls.{{ field }},
     {%- endfor %}
     kept.trace_id as kept_trace_id,
-    kept.span_id as kept_span_id
+    kept.span_id as kept_span_id,
+    kept.call_number as kept_call_number
 from twins
 inner join calls on twins.span_key = calls.span_key
 inner join calls as kept on twins.kept_span_key = kept.span_key

@@ -19,12 +19,12 @@ blocks as (
 
 inherited as (
     -- A run's first call is sent, as new to the run, all that the history held before it.
-    select call_trace_id as trace_id, call_number, any_value(histories.input_chars) - sum(chars) as chars
+    select call_trace_id as trace_id, added.call_number, any_value(histories.input_chars) - sum(chars) as chars
     from {{ ref('int_history_blocks') }} as added
     inner join {{ ref('int_histories') }} as histories on call_trace_id = histories.trace_id and added.span_id = histories.span_id
     semi join (from turns where turn > 1) as later on call_trace_id = later.trace_id
     where added.opens_thread and added.place > 1
-    group by call_trace_id, call_number
+    group by call_trace_id, added.call_number
 ),
 
 sent as (
