@@ -11,6 +11,7 @@ from spanhouse.project.nodes import DataTest, Documentation, Model, UnitTest
 from spanhouse.project.templates import Templates
 from spanhouse.project.yaml_files import Entry
 from spanhouse.settings import Settings
+from spanhouse.store.manifest import RAW_SPANS
 
 
 @dataclass
@@ -54,7 +55,7 @@ class Project:
 
     def is_by_trace(self, test: DataTest) -> bool:
         """Whether a test finds each fault within one trace. The test suite holds the built-in ones to that."""
-        scopes = {self.models[read].scope if read in self.models else "all" for read in test.reads}
+        scopes = {self.models[read].scope if read in self.models else "all" for read in test.reads if read != RAW_SPANS}
         return test.is_built_in and scopes == {"trace"}
 
     def can_be_narrowed(self, scope: str, reads: Iterable[str]) -> bool:

@@ -1,5 +1,7 @@
-"""Writes a query's rows as files of a table, and rewrites or merges those files."""
+"""Writes a query's rows as files of a table, and rewrites those files."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -8,16 +10,13 @@ from spanhouse.db.quoting import quote, quote_name
 from spanhouse.ingest import STORE_MARK
 from spanhouse.store.base import Store
 from spanhouse.store.manifest import DataFile, Table
+from spanhouse.store.recent_files import files_since
 
-SMALL_FILE_BYTES = 4_000_000
-MAX_SMALL_FILES = 24
 ROWS_PER_PIECE = 50_000
 # A late span has the files that hold its trace written again, which in a bucket means fetched and sent. Its trace is
 # most often recent. So there, a table that is made whole is also cut where these shares of it are left.
 RECENT_SHARES = (0.16, 0.08, 0.04, 0.02)
-ROWS_WORTH_CUTTING = 5000
-# In a bucket, a file stops being small once it is this share of its table, and of this size.
-REMOTE_SMALL_SHARE, REMOTE_SMALL_BYTES = 1 / 16, 100_000
+ROWS_WORTH_CUTTING = 500
 
 
 def write_query(connection: Connection, store: Store, table: str, sql: str) -> DataFile:
@@ -56,44 +55,28 @@ def save_in_pieces(connection: Connection, store: Store, name: str, is_whole: bo
     return [save(connection, store, name, f"rowid >= {start} and rowid < {end}") for start, end in pieces]
 
 
-def files_with(connection: Connection, store: Store, table: Table, condition: str) -> list[DataFile]:
-    sql = f"select distinct file_index from {store.scan(table.files)} where {condition} order by 1"
-    return [table.files[index] for (index,) in run(connection, sql)]
-
-
-def drop_rows(connection: Connection, store: Store, name: str, table: Table, condition: str) -> Table:
-    """The table without the rows that meet a condition. Only the files that hold one are rewritten."""
-    rewritten = {
-        file: write_query(connection, store, name, f"from {store.scan([file])} where ({condition}) is not true")
-        for file in files_with(connection, store, table, condition)
-    }
-    return table.with_files(rewritten.get(file, file) for file in table.files)
-
-
-def groups_to_merge(store: Store, table: Table) -> list[list[DataFile]]:
-    """Runs of small files, once there are enough of them to slow a scan."""
-    limit = SMALL_FILE_BYTES
-    if store.is_remote:
-        limit = min(limit, max(REMOTE_SMALL_BYTES, int(sum(file.bytes for file in table.files) * REMOTE_SMALL_SHARE)))
-    small = [file for file in table.files if file.bytes < limit]
-    if len(small) <= MAX_SMALL_FILES:
+def files_with(connection: Connection, store: Store, files: Sequence[DataFile], condition: str) -> list[DataFile]:
+    if not files:
         return []
-    groups: list[list[DataFile]] = [[]]
-    size = 0
-    for done, file in enumerate(small):
-        if size >= limit:
-            # In a bucket only the oldest are merged, so that no one night moves a whole table.
-            if store.is_remote and len(small) - done < MAX_SMALL_FILES:
-                break
-            groups.append([])
-            size = 0
-        groups[-1].append(file)
-        size += file.bytes
-    return [group for group in groups if len(group) > 1]
+    sql = f"select distinct file_index from {store.scan(files)} where {condition} order by 1"
+    return [files[index] for (index,) in run(connection, sql)]
 
 
-def compact(connection: Connection, store: Store, name: str, table: Table) -> Table:
-    for group in groups_to_merge(store, table):
-        merged = write_query(connection, store, name, f"from {store.scan(group)}")
-        table = table.with_files([*(file for file in table.files if file not in group), merged])
-    return table
+def rewritten(
+    connection: Connection, store: Store, name: str, files: Sequence[DataFile], condition: str = "true"
+) -> DataFile:
+    """One new file with those rows of some files that meet a condition."""
+    file = write_query(connection, store, name, f"from {store.scan(files)} where {condition}")
+    loads = [old.last_load_id for old in files if old.last_load_id is not None]
+    return replace(file, last_load_id=max(loads)) if len(loads) == len(files) else file
+
+
+def drop_rows(
+    connection: Connection, store: Store, name: str, table: Table, condition: str, since_load: int = 0
+) -> Table:
+    """The table without the rows that meet a condition. Only the files that hold one are rewritten."""
+    kept = {
+        file: rewritten(connection, store, name, [file], f"({condition}) is not true")
+        for file in files_with(connection, store, files_since(table, since_load), condition)
+    }
+    return table.with_files(kept.get(file, file) for file in table.files)

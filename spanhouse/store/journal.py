@@ -4,8 +4,9 @@ import json
 from collections.abc import Mapping, Sequence
 
 from spanhouse.db.quoting import quote
-from spanhouse.store.files import compact, write_query
+from spanhouse.store.files import write_query
 from spanhouse.store.manifest import Table
+from spanhouse.store.merging import compact
 from spanhouse.store.writer import Writer
 
 COLUMNS = {

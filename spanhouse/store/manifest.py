@@ -11,6 +11,7 @@ from spanhouse.errors import WarehouseError
 from spanhouse.store.catalog import Catalog, CatalogEntry
 
 FORMAT_VERSION = 3
+RAW_SPANS = "raw_spans"
 # The table that says which raw files, and which of their rows, hold each trace.
 INDEX = "raw_traces"
 ERASURES_COPY = "erasures_copy"
@@ -36,6 +37,8 @@ class DataFile:
     digest: str
     # A file whose time has not changed since it was last verified need not be read to be trusted.
     modified_ns: int
+    # In a per_trace table, the last load that had added to any of its traces when it was made.
+    last_load_id: int | None = None
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import pytest
 from kit import otlp, run_of, span, trace_id
 
 from spanhouse.pipeline.load import inputs, parsing
-from spanhouse.store import files
+from spanhouse.store import files, merging
 from spanhouse.store.folder import FolderStore
 
 
@@ -167,7 +167,7 @@ def test_the_store_is_private_and_never_takes_over_a_folder(folder):
 
 
 def test_small_files_are_merged(quick, monkeypatch):
-    monkeypatch.setattr(files, "MAX_SMALL_FILES", 2)
+    monkeypatch.setattr(merging, "MAX_SMALL_FILES", 2)
     for hour in range(7):
         quick.quick_build(quick.write(f"{hour}.jsonl", [*run_of(hour), span(0, f"late {hour}")]))
     assert quick.one("from total") == 21

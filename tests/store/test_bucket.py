@@ -18,8 +18,8 @@ from spanhouse.store import s3
 from spanhouse.store.bucket.cache import Cache
 from spanhouse.store.bucket.filesystem import CachedFile
 from spanhouse.store.bucket.store import BucketStore
-from spanhouse.store.files import groups_to_merge
 from spanhouse.store.manifest import DataFile, Table
+from spanhouse.store.merging import groups_to_merge
 
 pytestmark = pytest.mark.slow
 on_both = pytest.mark.parametrize("bucket", ["moto", "seaweed"], indirect=True)
@@ -204,10 +204,22 @@ def test_a_large_file_is_sent_in_parts_and_is_then_trusted(bucket, monkeypatch):
     assert (bucket.get(f"store/{file.path}"), store.fault(file), fetched(bucket, "t")) == (content, None, 0)
 
 
-def test_in_a_bucket_a_night_merges_only_the_oldest_small_files():
-    nights = [DataFile(str(night), 1, 100_000, "", 0) for night in range(25)]
-    table = Table("per_trace", (DataFile("backfill", 1, 3_900_000, "", 0), *nights))
-    assert groups_to_merge(BucketStore(parse_address("s3://any")), table) == [nights[:4]]
+@pytest.mark.parametrize(
+    ("night_bytes", "nights", "groups"),
+    [
+        (20_000, 17, []),
+        (20_000, 18, [range(8)]),
+        (20_000, 27, [range(8), range(8, 16)]),
+        (300_000, 13, []),
+        (300_000, 14, [range(4)]),
+        (500_000, 100, []),
+    ],
+)
+def test_in_a_bucket_only_full_groups_of_small_files_are_merged_and_never_the_newest_ten(night_bytes, nights, groups):
+    files = [DataFile(str(night), 1, night_bytes, "", 0) for night in range(nights)]
+    table = Table("per_trace", (DataFile("backfill", 1, 900_000, "", 0), *files))
+    merged = groups_to_merge(BucketStore(parse_address("s3://any")), table)
+    assert merged == [[files[night] for night in group] for group in groups]
 
 
 def test_a_wrong_bucket_or_a_refusal_is_one_line(bucket, folder):

@@ -1,7 +1,6 @@
 -- One row per design, stage and cause of cache misses. A changed prefix is located in the worst miss, by block and offset.
 {{ config(materialized='table') }}
 
-
 with replayed as (
     select *, hash(workload, experiment, design, stage) as stage_key from {{ ref('int_cache_misses_4_replay') }}
 ),
@@ -63,23 +62,16 @@ best as (
     qualify row_number() over (partition by stage_key, mends order by estimated_saving_usd desc, remedy) = 1
 ),
 
-wanted as (
-    select place.trace_id, place.digest
-    from (select unnest([worst.change.text, worst.change.earlier_text]) as place from causes where worst.change is not null)
+-- A slice's worst miss may be another than the store's, and its earlier text may be of a run outside the slice.
+unlocated as (
+    from (select worst.trace_id as trace_id, worst.call_number as call_number, worst.change as change from causes where worst.change is not null)
+    anti join {{ ref('int_cache_offsets') }} using (trace_id, call_number)
 ),
 
--- Both sides are cut down before they are joined, or DuckDB would read every prompt in the store to find these few.
-own_places as materialized (
-    from {{ ref('int_all_text_places') }} where trace_id in (select trace_id from wanted)
-),
-
-own_spans as (
-    from {{ ref('int_all_span_texts') }} where trace_id in (select trace_id from wanted)
-),
-
-characters as (
-    select trace_id, digest, string_split(text, '') as characters
-    from ({{ texts_at('(from own_places semi join wanted using (trace_id, digest))', 'own_spans') }})
+offsets as (
+    from {{ ref('int_cache_offsets') }}
+    union all by name
+    from ({{ changed_offsets('unlocated', ref('int_all_text_places'), ref('int_all_span_texts')) }})
 )
 
 select
@@ -100,9 +92,7 @@ select
     worst.change.position as changed_position,
     worst.change.kind as changed_kind,
     worst.change.tool as changed_tool,
-    list_position(
-        list_transform(list_zip(now.characters, was.characters), lambda pair: pair[1] is distinct from pair[2]), true
-    ) - 1 as changed_offset,
+    changed_offset,
     estimated_cost_usd,
     saving_usd,
     estimated_saving_usd,
@@ -116,6 +106,5 @@ from causes
 inner join stages using (stage_key)
 left join waits using (stage_key, cause)
 left join best using (stage_key, cause)
-left join characters as now on worst.change.text.trace_id = now.trace_id and worst.change.text.digest = now.digest
-left join characters as was on worst.change.earlier_text.trace_id = was.trace_id and worst.change.earlier_text.digest = was.digest
+left join offsets on worst.trace_id = offsets.trace_id and worst.call_number = offsets.call_number
 order by workload, experiment, design, missed_tokens desc, stage, cause

@@ -46,3 +46,4 @@ select
 from {{ ref('llm_calls') }} as calls
 inner join runs using (trace_id)
 group by all
+order by day

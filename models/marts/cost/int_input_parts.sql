@@ -56,3 +56,4 @@ select
 from blocks
 inner join {{ ref('windowed_runs') }} using (trace_id)
 group by all
+order by day

@@ -33,3 +33,4 @@ select
 from {{ ref('llm_calls') }} as calls
 inner join paying_runs using (trace_id)
 group by all
+order by day

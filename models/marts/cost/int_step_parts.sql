@@ -26,3 +26,4 @@ select
 from calls
 inner join {{ ref('windowed_runs') }} using (trace_id)
 group by all
+order by day

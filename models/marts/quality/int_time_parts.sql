@@ -29,3 +29,4 @@ select
 from waits
 inner join runs using (trace_id)
 group by all
+order by day

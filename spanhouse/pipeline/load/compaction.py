@@ -2,7 +2,7 @@
 
 from spanhouse.pipeline.load.rewriting import RewriteJob, rewrite_files
 from spanhouse.pipeline.workers.pool import Workers
-from spanhouse.store.files import groups_to_merge
+from spanhouse.store.merging import groups_to_merge
 from spanhouse.store.raw import SCHEMAS, replace_files
 from spanhouse.store.writer import Writer
 

@@ -72,7 +72,7 @@ def remodel_if_rows_only_went(writer: Writer) -> None:
 
 
 def _drop(writer: Writer, workers: Workers, table: str, new: Sequence[RawFile]) -> None:
-    stored = writer.manifest.ingested[table]
+    stored = writer.manifest.ingested[table].files
     candidates = set(files_sharing_a_trace(writer, table, new)) if new else set()
     if has_superseded_loads(writer):
         candidates.update(file.path for file in files_with(writer.connection, writer.store, stored, IS_SUPERSEDED))

@@ -10,7 +10,8 @@ from spanhouse.db.connections import Connection, columns_of, run
 from spanhouse.db.statements import reading
 from spanhouse.store.base import Store
 from spanhouse.store.files import files_with
-from spanhouse.store.manifest import DataFile, Table, Tables
+from spanhouse.store.manifest import INDEX, RAW_SPANS, DataFile, Table, Tables
+from spanhouse.store.recent_files import earliest_last_load, files_since
 
 
 class Changes:
@@ -22,6 +23,7 @@ class Changes:
         self._held: dict[str, str] = {}
         self._columns: dict[DataFile, dict[str, str]] = {}
         self._holders: dict[tuple[str, str], list[DataFile]] = {}
+        self._since_load: dict[tuple[str, int], int] = {}
         run(connection, "create schema changes")
 
     def hold(self, session: Connection, sql: str) -> str:
@@ -53,8 +55,11 @@ class Changes:
     def traces_of(self, session: Connection, stored: Iterable[str]) -> str | None:
         """The set of traces that changed in these tables. None if one changed in a way that no trace bounds."""
         changed = [name for name in stored if _digests(self.before[name]) != _digests(self.after[name])]
-        for name in changed:
-            self._compare(session, name)
+        for name in (name for name in changed if name not in self._traces):
+            if name == RAW_SPANS and INDEX in self.before:
+                self._compare_spans(session)
+            elif self.after[name].kind == "table":
+                self._compare_rows(session, name)
         if not self._traces.keys() >= set(changed):
             return None
         sets = sorted({self._traces[name] for name in changed})
@@ -81,15 +86,32 @@ class Changes:
         if "trace_id" not in self.columns(session, table):
             return self.store.scan(table.files)
         if (name, traces) not in self._holders:
-            holders = files_with(session, self.store, table, f"trace_id in (from {traces})") if table.files[1:] else []
+            holders = self._files_with(session, name, traces) if table.files[1:] else []
             self._holders[name, traces] = holders or [table.files[0]]
         return f"{self.store.scan(self._holders[name, traces])} semi join {traces} using (trace_id)"
 
-    def _compare(self, session: Connection, name: str) -> None:
+    def _files_with(self, session: Connection, name: str, traces: str) -> list[DataFile]:
+        table, index, is_wanted = self.after[name], self.after[INDEX], f"trace_id in (from {traces})"
+        if name == RAW_SPANS:
+            sql = f"select distinct file from {self.store.scan(index.files)} where {is_wanted}"
+            paths = {path for (path,) in run(session, sql)}
+            return [file for file in table.files if file.path in paths]
+        if table.kind != "per_trace":
+            return files_with(session, self.store, table.files, is_wanted)
+        key = traces, table.watermark
+        if key not in self._since_load:
+            self._since_load[key] = earliest_last_load(session, self.store, index, table.watermark, traces)
+        return files_with(session, self.store, files_since(table, self._since_load[key]), is_wanted)
+
+    def _compare_spans(self, session: Connection) -> None:
+        """Each raw file has an index file, so the traces are those of the index files that came or went."""
+        was, now = ({file.path for file in tables[INDEX].files} for tables in (self.before, self.after))
+        sql = f"select distinct trace_id from {self.store.scan(sorted(was ^ now or now))}"
+        self.record([RAW_SPANS], self.hold(session, sql))
+
+    def _compare_rows(self, session: Connection, name: str) -> None:
         """A table that was made again whole is compared with the published one, row for row."""
         old, new = self.before[name], self.after[name]
-        if name in self._traces or new.kind != "table":
-            return
         columns = self.columns(session, new)
         if columns.get("trace_id") == "VARCHAR" and list(columns.items()) == list(self.columns(session, old).items()):
             was, now = (f"from {self.store.scan(table.files)}" for table in (old, new))

@@ -9,8 +9,9 @@ from spanhouse.pipeline.run.changes import Changes
 from spanhouse.project.execution import compute
 from spanhouse.project.nodes import Model
 from spanhouse.scopes import GROUPS, RUNS
-from spanhouse.store.files import compact, drop_rows, save_in_pieces
+from spanhouse.store.files import drop_rows, save_in_pieces
 from spanhouse.store.manifest import INDEX, Table
+from spanhouse.store.merging import compact
 
 
 def redo_in_part(

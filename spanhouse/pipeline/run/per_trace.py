@@ -19,9 +19,11 @@ from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.progress import Progress
 from spanhouse.project.graph import Project
 from spanhouse.project.nodes import TRACED_SOURCES, DataTest, Model
-from spanhouse.store.files import RECENT_SHARES, compact, drop_rows
+from spanhouse.store.files import RECENT_SHARES, drop_rows
 from spanhouse.store.journal import scan_ingested
 from spanhouse.store.manifest import INDEX, Table, Tables
+from spanhouse.store.merging import compact
+from spanhouse.store.recent_files import earliest_last_load
 from spanhouse.store.writer import Writer
 
 # Below this, setting a slice up costs more than a second core saves.
@@ -36,6 +38,7 @@ def update_per_trace(
     workers: Workers,
     project: Project,
     tables: Tables,
+    published_index: Table | None,
     names: set[str],
     tests: Sequence[DataTest],
     conditions: str,
@@ -65,11 +68,16 @@ def update_per_trace(
         results, _ = _run_slices(workers, [job], 1, progress)
     failed = [md5(trace_id.encode(), usedforsecurity=False).hexdigest() for trace_id in too_large]
     left_out = dict.fromkeys([*_not_tried_again(writer, first, conditions), *failed], conditions)
+    since_load = 0
+    if published_index and first.files:
+        since_load = earliest_last_load(writer.connection, writer.store, published_index, first.watermark, "slices")
 
     def with_new_rows(session: Connection, name: str) -> Table:
         table = tables[name]
         if table.files and count:
-            table = drop_rows(session, writer.store, name, table, "trace_id in (select trace_id from slices)")
+            table = drop_rows(
+                session, writer.store, name, table, "trace_id in (select trace_id from slices)", since_load
+            )
         table = table.with_files([*table.files, *(result.files[name] for result in results)])
         table = compact(session, writer.store, name, table)
         return replace(table, watermark=writer.manifest.last_load_id, left_out=left_out)
@@ -157,16 +165,19 @@ def _plan_slices(writer: Writer, workers: Workers, is_lacking: str, is_whole: bo
 
 def _jobs(writer: Writer, template: SliceJob) -> Iterator[SliceJob]:
     extents = f"""
-        select slice, file, min(first_row), max(last_row)
+        select slice, file, min(first_row), max(last_row), max(load_id)
         from slices inner join {scan_ingested(writer, INDEX)} using (trace_id)
         group by slice, file order by slice, file
     """
-    for number, rows in groupby(run(writer.connection, extents), key=lambda row: row[0]):
-        stretches = [row[1:] for row in rows]
+    for number, group in groupby(run(writer.connection, extents), key=lambda row: row[0]):
+        rows = list(group)
+        stretches, last_load_id = [row[1:4] for row in rows], max(row[4] for row in rows)
         raw = {
             table: [stretch for stretch in stretches if Path(stretch[0]).parent.name == table] or nothing
             for table, nothing in template.raw.items()
         }
         sizes = f"select trace_id, bytes::bigint as bytes from slices where slice = {number} order by trace_id"
         ids, each = writer.connection.sql(sizes).to_arrow_table().columns
-        yield replace(template, trace_ids=ids.combine_chunks(), trace_bytes=each.to_numpy(), raw=raw)
+        yield replace(
+            template, trace_ids=ids.combine_chunks(), trace_bytes=each.to_numpy(), raw=raw, last_load_id=last_load_id
+        )

@@ -26,7 +26,7 @@ from spanhouse.project.templates import SOURCES
 from spanhouse.scopes import NARROW_SCOPES
 from spanhouse.store.files import save, save_in_pieces
 from spanhouse.store.journal import scan_ingested
-from spanhouse.store.manifest import INDEX, Table, Tables
+from spanhouse.store.manifest import INDEX, RAW_SPANS, Table, Tables
 from spanhouse.store.views import Views
 from spanhouse.store.writer import Writer
 
@@ -38,7 +38,7 @@ class Runner:
     project: Project
     selection: Selection
     progress: Progress
-    # The published models that can be kept, if they are still up to date.
+    # The published models that can be kept, if they are still up to date, and the spans that they were made from.
     reusable: Tables
     tables: Tables = field(default_factory=dict)
     # Models that were left as they were, though their inputs or their SQL have changed.
@@ -180,9 +180,9 @@ class Runner:
             # Imported here so that a night with nothing new does not wait for Arrow.
             from spanhouse.pipeline.run.per_trace import update_per_trace
 
-            tests = self.selection.tests
+            tests, index = self.selection.tests, self.reusable.get(INDEX)
             for result in update_per_trace(
-                self.writer, self.workers, self.project, self.tables, names, tests, conditions, self.progress
+                self.writer, self.workers, self.project, self.tables, index, names, tests, conditions, self.progress
             ):
                 self.slice_failures.update(result.failures)
                 for name, seconds in result.seconds.items():
@@ -197,9 +197,12 @@ class Runner:
 
 
 def reusable_tables(project: Project, published: Tables, refreshed: Collection[str] = ()) -> Tables:
-    """The published models that are still in the project as the same kind, as is all that they were made from."""
+    """The published models that are still in the project as the same kind, as is all that they were made from.
+
+    The published spans come too, since they tell which traces have changed.
+    """
     kinds = dict.fromkeys(SOURCES.values(), "source") | {name: model.kind for name, model in project.models.items()}
-    return {
+    return {name: published[name] for name in (RAW_SPANS, INDEX) if name in published} | {
         name: table
         for name, table in published.items()
         if name in project.models.keys() - refreshed

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Lock
 
@@ -38,6 +38,8 @@ class SliceJob:
     # Tests of ephemeral models, whose rows exist nowhere else.
     tests: list[DataTest]
     project_root: Path | None
+    # The last load that added to any of the traces.
+    last_load_id: int = 0
 
     @property
     def bytes(self) -> int:
@@ -98,7 +100,7 @@ class _Work:
         compute(session, name, model.sql, model.file, is_shared=True)
         if name in self.job.stored:
             _check_trace_ids(session, model)
-            self.result.files[name] = save(session, self.job.store, name)
+            self.result.files[name] = replace(save(session, self.job.store, name), last_load_id=self.job.last_load_id)
         with self.lock:
             self.result.seconds[name] = time.perf_counter() - began
             tests = [test for test in self.waiting_tests if self.result.seconds.keys() >= set(test.reads)]
