@@ -18,6 +18,14 @@ MAX_SESSIONS = 4
 MEMORY_PER_SESSION = 1_000_000_000
 # An input is small below this, or below a hundredth of the memory.
 SMALL_INPUT_BYTES = 100_000_000
+# Below this, handing part of a statement to another thread takes longer than doing it.
+TINY_INPUT_BYTES = 2_000_000
+
+
+def spare_threads_if_tiny(connection: Connection, input_bytes: int) -> None:
+    """Each statement in this database then runs on its own session's thread alone."""
+    if input_bytes < TINY_INPUT_BYTES:
+        run(connection, "set threads = 1")
 
 
 def open_sessions(connection: Connection, limits: Limits, input_bytes: int) -> list[Connection]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from spanhouse.db.connections import Connection, run
 from spanhouse.db.quoting import quote_name
-from spanhouse.db.sessions import open_sessions, side_by_side
+from spanhouse.db.sessions import open_sessions, side_by_side, spare_threads_if_tiny
 from spanhouse.db.volatility import freeze_clock
 from spanhouse.pipeline.run import fingerprints
 from spanhouse.pipeline.run.changes import Changes
@@ -73,6 +73,10 @@ class Runner:
         self.tables.update(kept)
         self._take(steps_of("seed"), kept, "Loading seeds")
         self._update_per_trace([model for model in models if model.kind == "per_trace"], wanted, definitions)
+        # A project's own models may read or make any number of rows, and threads overlap the waits for a bucket.
+        if not self.writer.store.is_remote and all(model.file.is_built_in for model in models):
+            stored_bytes = sum(file.bytes for table in self.tables.values() for file in table.files)
+            spare_threads_if_tiny(self.writer.connection, stored_bytes)
         for session in self.sessions:
             tell_tests(session, self.tables)
         self._take({**steps_of("table", "view"), **tests}, kept, "Building and testing tables")

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from spanhouse.db.connections import Connection, Limits, columns_of, find_files_from, run
 from spanhouse.db.quoting import quote_name
-from spanhouse.db.sessions import open_sessions, side_by_side
+from spanhouse.db.sessions import open_sessions, side_by_side, spare_threads_if_tiny
 from spanhouse.errors import BuildError, OutOfMemory
 from spanhouse.project.execution import blaming, compute, count_failures
 from spanhouse.project.nodes import DataTest, Model
@@ -71,6 +71,7 @@ def _run(job: SliceJob, limits: Limits) -> SliceResult:
     with job.store.connect(limits) as connection:
         # A per_trace model's rows have no order to keep, and keeping one costs memory.
         run(connection, "set preserve_insertion_order = false")
+        spare_threads_if_tiny(connection, job.bytes)
         find_files_from(connection, job.project_root)
         connection.from_arrow(pa.table({"trace_id": job.trace_ids})).create("slice_traces")
         for table, stretches in job.raw.items():
