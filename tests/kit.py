@@ -113,7 +113,10 @@ class Folder:
         # pytest's workers keep the cores busy already, so a second thread would only add work.
         if arguments[0] == "build" and "--threads" not in arguments:
             arguments = (*arguments, "--threads", 1)
-        with chdir(self.path), nullcontext() if self.has_views else patch.object(Writer, "export"):
+        with (
+            chdir(self.path),
+            nullcontext() if self.has_views else patch.object(Writer, "commit_with_views", Writer.commit),
+        ):
             result = CliRunner().invoke(cli, [str(argument) for argument in arguments], input, catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result

@@ -87,9 +87,10 @@ def build(
             summary.error = str(error)
         summary.seconds = time.perf_counter() - began
         _record(writer, summary)
-        writer.commit()
         if summary.status == "published" or (writer.manifest.published and not faults):
-            writer.export()
+            writer.commit_with_views()
+        else:
+            writer.commit()
     return summary
 
 

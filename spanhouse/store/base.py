@@ -69,7 +69,11 @@ class Store(ABC):
 
     @abstractmethod
     def seal(self, written: Path, rows: int) -> DataFile:
-        """Make a finished file durable, and describe it for the manifest."""
+        """Take a finished file, and describe it for the manifest."""
+
+    @abstractmethod
+    def make_durable(self, paths: Iterable[str]) -> None:
+        """Have these sealed files outlast a power cut. It must be done before a commit names them."""
 
     @abstractmethod
     def commit(self, manifest: Manifest) -> None:

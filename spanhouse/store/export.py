@@ -16,10 +16,10 @@ from spanhouse.store.manifest import Table, Tables
 from spanhouse.store.views import Views
 
 
-def export_views(store: FolderStore, tables: Tables, catalog: Catalog) -> None:
+def export_views(store: FolderStore, tables: Tables, catalog: Catalog, draft: Path) -> None:
     public = public_among(catalog, tables)
     # Each comment is a statement of its own. No rows are read, so threads and the optimizer would only add to its cost.
-    with store.replacing_views() as draft, open_connection(Limits(threads=1), database=str(draft)) as connection:
+    with open_connection(Limits(threads=1), database=str(draft)) as connection:
         run(connection, "pragma disable_optimizer; set checkpoint_threshold = '0B'; begin; create schema internal")
         views = _ExportedViews(connection, store, tables, set(public))
         views.need(public)

@@ -7,7 +7,7 @@ scratch/               the writer's own, and gone when it stops
 import os
 import shutil
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -86,10 +86,13 @@ class FolderStore(Store):
 
     def seal(self, written: Path, rows: int) -> DataFile:
         share(self.root, written)
-        sync(written)
-        sync(written.parent)
         status, path = written.stat(), written.relative_to(self.root).as_posix()
         return DataFile(path, rows, status.st_size, digest_of(written), status.st_mtime_ns)
+
+    def make_durable(self, paths: Iterable[str]) -> None:
+        files = [self.root / path for path in paths]
+        for path in (*files, *{file.parent for file in files}):
+            sync(path)
 
     def commit(self, manifest: Manifest) -> None:
         """One rename, so that a commit is whole or absent."""

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -32,11 +33,18 @@ class Writer:
         named = {file.path for file in self.manifest.files()}
         retired = before.retired | {file.path: now for file in before.files() if file.path not in named}
         self.manifest.retired = {p: at for p, at in retired.items() if not purge and now - at < self.grace_seconds}
+        self.store.make_durable(named - {file.path for file in before.files()})
         self.store.commit(self.manifest)
 
-    def export(self) -> None:
-        if isinstance(self.store, FolderStore):
-            export_views(self.store, self.manifest.visible(), self.manifest.catalog)
+    def commit_with_views(self, purge: bool = False) -> None:
+        """A folder's `warehouse.duckdb` is written while the commit waits for the disk, and swapped in after it."""
+        if not isinstance(self.store, FolderStore):
+            self.commit(purge)
+            return
+        with self.store.replacing_views() as draft, ThreadPoolExecutor(1) as thread:
+            views = thread.submit(export_views, self.store, self.manifest.visible(), self.manifest.catalog, draft)
+            self.commit(purge)
+            views.result()
 
 
 @contextmanager

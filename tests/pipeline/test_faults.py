@@ -12,6 +12,9 @@ from pathlib import Path
 import pytest
 from kit import Folder, prose, run_of, span, trace_id
 
+from spanhouse.store import folder as folder_store
+from spanhouse.store.folder import FolderStore
+
 BEFORE, AFTER = 2, 7
 QUICK = ("--select", "+total")
 
@@ -38,8 +41,8 @@ def assert_recovers(folder, exports):
 
 
 def before_each_step(patch, action):
-    """Every change that matters on disk is a sync, a rename or a deletion."""
-    for owner, name in ((os, "fsync"), (Path, "replace"), (Path, "unlink")):
+    """Every change that matters on disk is a finished file, a sync, a rename or a deletion."""
+    for owner, name in ((FolderStore, "seal"), (os, "fsync"), (Path, "replace"), (Path, "unlink")):
         real = getattr(owner, name)
         patch.setattr(owner, name, lambda *args, real=real, **options: action() or real(*args, **options))
 
@@ -50,10 +53,14 @@ def test_death_at_every_step(tonight, tmp_path, monkeypatch):
     copies = {}
 
     def copy_store():
-        listing = sorted(str(path) for path in tonight.store.rglob("*") if path.is_file())
+        listing = sorted(str(path) for path in tonight.store.iterdir() if path.is_file())
+        listing += sorted(map(str, tonight.store.glob("data/*/*")))
         state = (*listing, (tonight.store / "manifest.json").read_text())
         if state not in copies:
-            copies[state] = shutil.copytree(tonight.path, tmp_path / f"killed-{len(copies)}")
+            # Another thread may be writing in scratch, so a half-written file stands for all that is there.
+            killed = Folder(tmp_path / f"killed-{len(copies)}", settings=None)
+            copies[state] = shutil.copytree(tonight.path, killed.path, ignore=shutil.ignore_patterns("scratch"))
+            killed.write("warehouse/scratch/warehouse.duckdb", "half")
 
     with monkeypatch.context() as patch:
         before_each_step(patch, copy_store)
@@ -61,6 +68,22 @@ def test_death_at_every_step(tonight, tmp_path, monkeypatch):
     assert len(copies) > 20
     for copy in copies.values():
         assert_recovers(Folder(copy), tonight.path / "in")
+
+
+def test_a_commit_names_no_file_that_was_not_synced_first(tonight, monkeypatch):
+    store, synced, unsynced = FolderStore(tonight.store), set(), []
+    old, commit = store.read_manifest().paths_to_keep(), FolderStore.commit
+
+    def watched(self, manifest):
+        new = [store.root / file.path for file in manifest.files() if file.path not in old]
+        unsynced.append({*new, *(path.parent for path in new)} - synced)
+        commit(self, manifest)
+
+    monkeypatch.setattr(folder_store, "sync", synced.add)
+    monkeypatch.setattr(FolderStore, "commit", watched)
+    tonight.with_views().quick_build("in")
+    # One commit is the load's, and one the publication's.
+    assert (unsynced, bool(synced)) == ([set(), set()], True)
 
 
 @pytest.mark.parametrize("step", range(2, 42, 8))

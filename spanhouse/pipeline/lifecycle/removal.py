@@ -76,8 +76,7 @@ def remove(
         if preview:
             _remove_from_models(writer)
         # Commit even if nothing matched: `forget` must delete the superseded files that an earlier prune left.
-        writer.commit(purge=target.is_urgent)
-        writer.export()
+        writer.commit_with_views(purge=target.is_urgent)
     return preview or None
 
 

@@ -12,7 +12,7 @@ import gzip
 import os
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
@@ -130,6 +130,9 @@ class BucketStore(Store):
         self._cache.add(path, written)
         written.unlink()
         return file
+
+    def make_durable(self, paths: Iterable[str]) -> None:
+        """A file is durable once it has been sent."""
 
     def commit(self, manifest: Manifest) -> None:
         assert self._committed, "Only a writer commits."
