@@ -26,7 +26,9 @@ def write_query(connection: Connection, store: Store, table: str, sql: str) -> D
 
 def copy_to_parquet(connection: Connection, sql: str, path: Path, version: int = 2) -> int:
     """Gives the number of rows. Version 2 is smaller, and version 1 is what every tool reads."""
-    options = f"format parquet, compression zstd, parquet_version v{version}, write_bloom_filter false"
+    # The default level of compression takes a quarter longer, for files that are 1% smaller.
+    options = f"format parquet, parquet_version v{version}, compression zstd, compression_level 1"
+    options += ", write_bloom_filter false"
     # So that a copy of it among exports is not loaded as spans or labels.
     options += f", kv_metadata {{{quote(STORE_MARK)}: ''}}"
     [(rows,)] = run(connection, f"copy ({sql}\n) to {quote(path)} ({options})")
