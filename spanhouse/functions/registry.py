@@ -1,6 +1,7 @@
 """The one list of the SQL functions that are written in Python."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -55,6 +56,14 @@ def functions_version(sql: str) -> list[str]:
     from importlib.metadata import version
 
     return [__version__, *(version(package) for function in called for package in function.packages)]
+
+
+def import_ahead(sql: str) -> None:
+    """Import the functions that this SQL calls on another thread. Any error is met again by `provide_functions`."""
+    thread = ThreadPoolExecutor(1)
+    for function in functions_called(sql):
+        thread.submit(import_module, f"{__package__}.{function.module}")
+    thread.shutdown(wait=False)
 
 
 def provide_functions(connection: Connection, sql: str) -> None:

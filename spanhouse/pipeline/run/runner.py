@@ -9,6 +9,7 @@ from spanhouse.db.connections import Connection, run
 from spanhouse.db.quoting import quote_name
 from spanhouse.db.sessions import open_sessions, side_by_side, spare_threads_if_tiny
 from spanhouse.db.volatility import freeze_clock
+from spanhouse.functions.registry import import_ahead
 from spanhouse.pipeline.run import fingerprints
 from spanhouse.pipeline.run.changes import Changes
 from spanhouse.pipeline.run.in_part import redo_in_part
@@ -72,6 +73,9 @@ class Runner:
         kept = {model.name: self.reusable[model.name] for model in models if model.name not in wanted}
         self.tables.update(kept)
         self._take(steps_of("seed"), kept, "Loading seeds")
+        # The price catalogue is slow to import. The first staging models leave a core free, and later ones do not.
+        unbuilt = [model.sql for model in models if model.kind == "table" and model.name not in self.reusable]
+        import_ahead("\n".join(unbuilt))
         self._update_per_trace([model for model in models if model.kind == "per_trace"], wanted, definitions)
         # A project's own models may read or make any number of rows, and threads overlap the waits for a bucket.
         if not self.writer.store.is_remote and all(model.file.is_built_in for model in models):
