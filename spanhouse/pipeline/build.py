@@ -68,7 +68,8 @@ def build(
 ) -> BuildSummary:
     check_paths(paths)
     began, clock = time.perf_counter(), datetime.now(UTC)
-    project = load_project(settings, variables, clock)
+    # A build runs no built-in unit test, but a selector may name one.
+    project = load_project(settings, variables, clock, with_built_in_unit_tests=bool(include or exclude))
     selection = select(project, include, exclude)
     with open_for_work(settings, resources or Resources()) as (writer, workers):
         writer.clock = clock

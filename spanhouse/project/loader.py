@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
@@ -34,11 +35,18 @@ RESERVED_NAMES = {*SOURCES.values(), *JOURNAL_TABLES, INDEX, "erasures", ERASURE
 
 
 def load_project(
-    settings: Settings, variables: Mapping[str, Any] | None = None, clock: datetime | None = None, query: str = ""
+    settings: Settings,
+    variables: Mapping[str, Any] | None = None,
+    clock: datetime | None = None,
+    query: str = "",
+    with_built_in_unit_tests: bool = True,
 ) -> Project:
     """`query` is ad-hoc text that may read vars too."""
     root = settings.root
-    documents = {file: read_yaml(file) for file in find_files(root, ("models", "seeds", "tests"), (".yml", ".yaml"))}
+    documents = {
+        file: read_yaml(_without_unit_tests(file) if file.is_built_in and not with_built_in_unit_tests else file)
+        for file in find_files(root, ("models", "seeds", "tests"), (".yml", ".yaml"))
+    }
     model_files, added_rows = find_models(root, documents)
     analyses = by_name(find_files(root, ("sql",), (".sql",)))
     macro_files = find_files(root, ("macros",), (".sql",))
@@ -89,6 +97,11 @@ def load_project(
         if functions_called(sql) or (not model.file.is_built_in and reads_a_file(sql)):
             model.kind = "table"
     return project
+
+
+def _without_unit_tests(file: ProjectFile) -> ProjectFile:
+    """They come last in a built-in file, and are half of what there is to parse."""
+    return replace(file, text=re.split(r"(?m)^unit_tests:", file.text)[0])
 
 
 def _source_models(documents: Mapping[ProjectFile, Entry], taken: Collection[str], root: Path) -> dict[str, Model]:

@@ -37,6 +37,11 @@ def test_every_unit_test_passes():
     assert [result for result in results if result.status != "pass"] == []
 
 
+def test_leaving_out_the_unit_tests_leaves_out_nothing_else():
+    lean = load_project(Settings(None, Path()), with_built_in_unit_tests=False)
+    assert (lean.models, lean.tests, lean.docs, lean.unit_tests) == (PROJECT.models, PROJECT.tests, PROJECT.docs, [])
+
+
 def test_every_public_model_with_a_rule_has_a_unit_test():
     untested = PUBLIC_MODELS - {test.model for test in PROJECT.unit_tests}
     # Each of these only picks or joins rows.
