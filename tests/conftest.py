@@ -56,13 +56,17 @@ def _projects_loaded_once():
     """Hundreds of commands run in one of a few projects, and loading one is a third of a quick build."""
     load, loaded = loader.load_project, {}
 
-    def load_once(settings, variables=None, clock=None, query=""):
+    def load_once(settings, variables=None, clock=None, **options):
         own = [file for file in find_files(settings.root, FOLDERS, SUFFIXES) if not file.is_built_in]
         if variables or settings.vars or any(file.path.suffix != ".sql" or "run_started" in file.text for file in own):
-            return load(settings, variables, clock, query)
-        key = (repr(replace(settings, root=None, store=None)), query, *((file.label, file.text) for file in own))
+            return load(settings, variables, clock, **options)
+        key = (
+            repr(replace(settings, root=None, store=None)),
+            repr(options),
+            *((file.label, file.text) for file in own),
+        )
         if key not in loaded:
-            loaded[key] = load(settings, variables, clock, query)
+            loaded[key] = load(settings, variables, clock, **options)
         return replace(loaded[key], settings=settings)
 
     with pytest.MonkeyPatch.context() as patch:
