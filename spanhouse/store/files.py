@@ -9,7 +9,7 @@ from spanhouse.db.connections import Connection, columns_of, run
 from spanhouse.db.quoting import quote, quote_name
 from spanhouse.ingest import STORE_MARK
 from spanhouse.store.base import Store
-from spanhouse.store.manifest import DataFile, Table
+from spanhouse.store.manifest import INDEX, DataFile, Table, Tables
 from spanhouse.store.recent_files import files_since
 
 ROWS_PER_PIECE = 50_000
@@ -62,6 +62,13 @@ def files_with(connection: Connection, store: Store, files: Sequence[DataFile], 
         return []
     sql = f"select distinct file_index from {store.scan(files)} where {condition} order by 1"
     return [files[index] for (index,) in run(connection, sql)]
+
+
+def raw_files_with(connection: Connection, store: Store, tables: Tables, name: str, condition: str) -> list[DataFile]:
+    """The files of a raw table with a `trace_id` that meets a condition. Only the index is read."""
+    sql = f"select distinct file from {store.scan(tables[INDEX].files)} where {condition}"
+    paths = {path for (path,) in run(connection, sql)}
+    return [file for file in tables[name].files if file.path in paths]
 
 
 def rewritten(

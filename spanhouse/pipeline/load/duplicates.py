@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from spanhouse.db.connections import Limits, run
 from spanhouse.pipeline.workers.pool import Workers
 from spanhouse.store.base import Store
-from spanhouse.store.journal import scan_ingested
-from spanhouse.store.manifest import INDEX
+from spanhouse.store.files import raw_files_with
 from spanhouse.store.raw import RawFile, replace_files, rewrite
 from spanhouse.store.writer import Writer
 
@@ -58,9 +57,9 @@ def add_without_duplicates(writer: Writer, workers: Workers, table: str, new: Se
 
 def files_sharing_a_trace(writer: Writer, table: str, new: Sequence[RawFile]) -> list[str]:
     new_traces = f"select coalesce(trace_id, '') from {writer.store.scan((index for _, index in new))}"
-    sql = f"select distinct file from {scan_ingested(writer, INDEX)} where coalesce(trace_id, '') in ({new_traces})"
-    sharing = {path for (path,) in run(writer.connection, sql)}
-    return [file.path for file in writer.manifest.ingested[table].files if file.path in sharing]
+    is_shared = f"coalesce(trace_id, '') in ({new_traces})"
+    sharing = raw_files_with(writer.connection, writer.store, writer.manifest.ingested, table, is_shared)
+    return [file.path for file in sharing]
 
 
 def drop_copies(job: DuplicatesJob, limits: Limits) -> list[RawFile]:

@@ -9,7 +9,7 @@ from threading import Lock
 from spanhouse.db.connections import Connection, columns_of, run
 from spanhouse.db.statements import reading
 from spanhouse.store.base import Store
-from spanhouse.store.files import files_with
+from spanhouse.store.files import files_with, raw_files_with
 from spanhouse.store.manifest import INDEX, RAW_SPANS, DataFile, Table, Tables
 from spanhouse.store.recent_files import earliest_last_load, files_since
 
@@ -93,9 +93,7 @@ class Changes:
     def _files_with(self, session: Connection, name: str, traces: str) -> list[DataFile]:
         table, index, is_wanted = self.after[name], self.after[INDEX], f"trace_id in (from {traces})"
         if name == RAW_SPANS:
-            sql = f"select distinct file from {self.store.scan(index.files)} where {is_wanted}"
-            paths = {path for (path,) in run(session, sql)}
-            return [file for file in table.files if file.path in paths]
+            return raw_files_with(session, self.store, self.after, name, is_wanted)
         if table.kind != "per_trace":
             return files_with(session, self.store, table.files, is_wanted)
         key = traces, table.watermark
