@@ -53,7 +53,6 @@ select
     calls.{{ field }},
     {%- endfor %}
     kept.trace_id as kept_trace_id,
-    kept.span_id as kept_span_id,
     kept.call_number as kept_call_number
 from twins
 inner join calls on twins.span_key = calls.span_key

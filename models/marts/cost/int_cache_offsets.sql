@@ -1,5 +1,5 @@
 -- One row per worst miss, with where its prompt first differs. It is kept so that a night need open no old prompts.
-{#- The check of scopes cannot tell that the earlier text is of the call's own conversation. #}
+{#- A forked transcript's earlier text may be of another conversation. A night then gives no row, and cache_misses looks for itself. #}
 {{ config(materialized='table', scope='conversation', check_per_trace=false) }}
 
 select trace_id, call_number, changed_offset
